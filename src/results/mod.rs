@@ -1,0 +1,13 @@
+//! What a run found out, and the stream of events through which reporters learn it.
+
+mod event;
+mod failure;
+mod node;
+mod run;
+mod stack;
+
+pub use event::Event;
+pub use failure::{Cause, Expected, Failure, HookKind, Phase, Wanted};
+pub use node::{Kind, Node, Output, RecordedSnapshot, Skip, Status, Stream};
+pub use run::{Exit, FileError, FileResult, Origin, RunResult, Tally};
+pub use stack::{Frame, Location, Stack};

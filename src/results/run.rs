@@ -1,0 +1,155 @@
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cause, Kind, Node, Status};
+use crate::snapshot;
+
+/// Everything that one spec file gave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FileResult {
+    /// Relative to the project's root, with forward slashes.
+    pub path: String,
+    pub origin: Origin,
+    /// The compiler's warnings and the runner's, as plain text.
+    pub warnings: Vec<String>,
+    /// What went wrong outside every test.
+    pub error: Option<FileError>,
+    pub root: Node,
+    pub snapshots: snapshot::Tally,
+    pub started: SystemTime,
+    /// The time in the harness, without compiling.
+    pub duration: Duration,
+}
+
+/// Where a file's module came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Origin {
+    Compiled,
+    Cached,
+    Prebuilt,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum FileError {
+    /// Holds the compiler's diagnostics.
+    #[error("did not compile\n{0}")]
+    Compile(String),
+    /// A worker or a harness could not start, or died.
+    #[error("could not run: {0}")]
+    Infrastructure(String),
+    /// The module or a file beside it, such as its snapshot file, cannot be used.
+    #[error("{0}")]
+    Input(String),
+}
+
+impl FileResult {
+    pub fn new(path: impl Into<String>, origin: Origin) -> Self {
+        Self {
+            path: path.into(),
+            origin,
+            warnings: Vec::new(),
+            error: None,
+            root: Node::empty_root(),
+            snapshots: snapshot::Tally::default(),
+            started: SystemTime::now(),
+            duration: Duration::ZERO,
+        }
+    }
+
+    pub fn is_ok(&self) -> bool {
+        self.error.is_none() && self.root.is_ok()
+    }
+
+    pub fn exit(&self) -> Exit {
+        let mut harness_lost = false;
+        self.root.walk(&mut |_, node| {
+            harness_lost |= node.failures.iter().any(|failure| matches!(failure.cause, Cause::HarnessLost(_)));
+        });
+        match self.error {
+            Some(FileError::Infrastructure(_)) => Exit::Infrastructure,
+            Some(FileError::Compile(_)) => Exit::Compile,
+            _ if harness_lost => Exit::Infrastructure,
+            _ if self.is_ok() => Exit::Passed,
+            _ => Exit::Failed,
+        }
+    }
+}
+
+/// Everything that a run gave.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct RunResult {
+    pub files: Vec<FileResult>,
+    /// The name of the harness that ran them.
+    pub harness: String,
+    /// Reasons to fail that belong to no file, such as that nothing ran.
+    pub problems: Vec<String>,
+    pub started: SystemTime,
+    pub duration: Duration,
+}
+
+impl RunResult {
+    pub fn exit(&self) -> Exit {
+        let own = if self.problems.is_empty() { Exit::Passed } else { Exit::Failed };
+        self.files.iter().map(FileResult::exit).fold(own, Exit::max)
+    }
+
+    pub fn tally(&self) -> Tally {
+        Tally::of(&self.files)
+    }
+}
+
+/// The exit codes. When several apply, the highest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Passed = 0,
+    /// Something failed or was blocked, nothing ran, or the usage or config is bad.
+    Failed = 1,
+    Compile = 2,
+    /// A harness or a worker could not start, or died.
+    Infrastructure = 3,
+}
+
+/// Tests, counted by status.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    pub passed: usize,
+    pub failed: usize,
+    pub todo: usize,
+    pub skipped: usize,
+    pub not_run: usize,
+    pub blocked: usize,
+}
+
+impl Tally {
+    pub fn of<'a>(files: impl IntoIterator<Item = &'a FileResult>) -> Self {
+        let mut tally = Self::default();
+        for file in files {
+            file.root.walk(&mut |_, node| {
+                if node.kind == Kind::Test {
+                    *tally.count_of(&node.status) += 1;
+                }
+            });
+        }
+        tally
+    }
+
+    fn count_of(&mut self, status: &Status) -> &mut usize {
+        match status {
+            Status::Passed => &mut self.passed,
+            Status::Failed => &mut self.failed,
+            Status::Todo => &mut self.todo,
+            Status::Skipped(_) => &mut self.skipped,
+            Status::NotRun => &mut self.not_run,
+            Status::Blocked(_) => &mut self.blocked,
+        }
+    }
+
+    pub fn ran(&self) -> usize {
+        self.passed + self.failed
+    }
+
+    pub fn total(&self) -> usize {
+        self.ran() + self.todo + self.skipped + self.not_run + self.blocked
+    }
+}

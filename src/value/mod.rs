@@ -1,0 +1,112 @@
+//! Guest values, copied out of the guest so that they can be printed and compared.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// The position of a [`Part`] in its [`Value`].
+pub type PartId = u32;
+
+/// A guest value as a graph of parts. It may share parts, hold cycles and nest to any depth.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Value {
+    parts: Arc<[Part]>,
+}
+
+impl Value {
+    pub const ROOT: PartId = 0;
+
+    /// `parts` starts with the root and holds every part that one of them refers to.
+    pub fn new(parts: Vec<Part>) -> Self {
+        Self { parts: parts.into() }
+    }
+
+    pub fn part(&self, id: PartId) -> &Part {
+        &self.parts[id as usize]
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    pub ty: Arc<Type>,
+    /// Where a reference lives in guest memory; 0 for anything else.
+    pub address: u32,
+    pub shape: Shape,
+}
+
+/// The static type of a part.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Type {
+    /// The compiler's name for it. A class member's key has `field` or `getter` here.
+    pub name: String,
+    /// The run-time id of a managed object's class.
+    pub id: u32,
+    /// The width of a number in bytes.
+    pub width: u32,
+    pub signed: bool,
+    pub nullable: bool,
+    pub managed: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Shape {
+    Null,
+    NullFunction,
+    Bool(bool),
+    Signed(i64),
+    Unsigned(u64),
+    Float(#[serde(with = "float_bits")] f64),
+    /// UTF-16, because a guest string may hold lone surrogates.
+    String(Box<[u16]>),
+    Function {
+        index: u32,
+        name: Arc<str>,
+    },
+    List(ListKind, Vec<PartId>),
+    /// Keys with their values.
+    Record(RecordKind, Vec<(PartId, PartId)>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ListKind {
+    /// `Array`, `StaticArray`, or a class with an index operator and a length.
+    Array,
+    TypedArray,
+    Buffer,
+    Set,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RecordKind {
+    Class,
+    Map,
+}
+
+/// Decodes guest text, writing a lone surrogate as its escape.
+pub fn decode(units: &[u16]) -> String {
+    let mut text = String::with_capacity(units.len());
+    for unit in char::decode_utf16(units.iter().copied()) {
+        match unit {
+            Ok(character) => text.push(character),
+            Err(lone) => text += &format!("\\u{:04x}", lone.unpaired_surrogate()),
+        }
+    }
+    text
+}
+
+/// JSON has no NaN or infinity.
+mod float_bits {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(number.to_bits())
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
+        u64::deserialize(deserializer).map(f64::from_bits)
+    }
+}
