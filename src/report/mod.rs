@@ -1,5 +1,7 @@
 //! Turns the stream of events into terminal output and report files.
 
+pub mod explain;
+
 use crate::results::Event;
 
 /// Something that listens to a run.

@@ -1,8 +1,20 @@
 //! Guest values, copied out of the guest so that they can be printed and compared.
 
+pub mod diff;
+mod digest;
+mod line;
+mod page;
+mod print;
+#[cfg(test)]
+pub(crate) mod sample;
+pub mod text;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+pub use page::{Printed, TooLarge};
+pub use print::{Profile, Spelling};
 
 /// The position of a [`Part`] in its [`Value`].
 pub type PartId = u32;
