@@ -44,6 +44,21 @@ pub fn expected(failure: &Failure, profile: &Profile) -> Option<String> {
     }
 }
 
+/// Where two values that should have been equal differ, if they are too large to tell at a glance.
+pub fn differences(failure: &Failure) -> Option<String> {
+    let (Some(actual), Some(Expected { wanted: Wanted::Value(expected), negated: false })) =
+        (&failure.actual, &failure.expected)
+    else {
+        return None;
+    };
+    let is_large = |text: String| text.contains('\n') || text.len() > Profile::SUMMARY.line;
+    [actual, expected].iter().any(|value| is_large(value.print(&Profile::SUMMARY))).then(|| {
+        let mut sheet = Sheet::new(&Palette::PLAIN);
+        values::differences(&mut sheet, actual, expected);
+        sheet.into_text().trim_start_matches('\n').to_owned()
+    })
+}
+
 /// Everything about a failure, as plain lines without a last line end.
 pub fn explanation(failure: &Failure) -> String {
     styled_explanation(failure, &Palette::PLAIN)
