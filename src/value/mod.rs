@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use page::{Printed, TooLarge};
+pub use page::{Printed, Token, TooLarge};
 pub use print::{Profile, Spelling};
 
 /// The position of a [`Part`] in its [`Value`].

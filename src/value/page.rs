@@ -20,6 +20,16 @@ pub enum TooLarge {
 
 pub(super) type Written = Result<(), TooLarge>;
 
+/// A stretch of printed text that a reader may want to colour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Token {
+    Keyword,
+    String,
+    ClassName,
+    Number,
+}
+
 /// The whole text of a value.
 #[derive(Clone, Debug, Default)]
 pub struct Printed {
@@ -43,11 +53,29 @@ pub(super) struct Page {
     spent: usize,
     /// The containers that are being printed.
     open: HashSet<PartId>,
+    /// Absent unless somebody wants them.
+    tokens: Option<Vec<(Token, Range<usize>)>>,
 }
 
 impl Page {
     pub fn new(max_bytes: usize) -> Self {
-        Self { printed: Printed::default(), max_bytes, spent: 0, open: HashSet::new() }
+        Self { printed: Printed::default(), max_bytes, spent: 0, open: HashSet::new(), tokens: None }
+    }
+
+    pub fn with_tokens(max_bytes: usize) -> Self {
+        Self { tokens: Some(Vec::new()), ..Self::new(max_bytes) }
+    }
+
+    /// Notes that everything after the first `start` bytes is one token.
+    pub fn mark(&mut self, token: Token, start: usize) {
+        if let Some(tokens) = &mut self.tokens {
+            tokens.push((token, start..self.printed.text.len()));
+        }
+    }
+
+    pub fn put_token(&mut self, token: Token, texts: &[&str]) -> Written {
+        let start = self.len();
+        self.put_all(texts).map(|()| self.mark(token, start))
     }
 
     pub fn len(&self) -> usize {
@@ -58,6 +86,7 @@ impl Page {
     pub fn truncate(&mut self, len: usize) {
         self.printed.text.truncate(len);
         while self.printed.table_indices.pop_if(|index| index.end > len).is_some() {}
+        while self.tokens.as_mut().and_then(|tokens| tokens.pop_if(|(_, range)| range.end > len)).is_some() {}
     }
 
     /// Writes as much of `text` as fits.
@@ -98,6 +127,19 @@ impl Page {
 
     pub fn into_whole(self, written: Written) -> Result<Printed, TooLarge> {
         written.map(|()| self.printed)
+    }
+
+    /// As [`Self::into_cut`], split at the ends of its tokens.
+    pub fn into_tokens(mut self, written: Written) -> Vec<(Option<Token>, String)> {
+        let tokens = self.tokens.take().unwrap_or_default();
+        let text = self.into_cut(written);
+        let (mut pieces, mut end) = (Vec::new(), 0);
+        for (token, range) in tokens {
+            pieces.extend([(None, text[end..range.start].to_owned()), (Some(token), text[range.clone()].to_owned())]);
+            end = range.end;
+        }
+        pieces.push((None, text[end..].to_owned()));
+        pieces
     }
 
     /// What was written, with a mark if that is not everything.

@@ -1,6 +1,6 @@
 //! Prints a value over several lines, in the form of as-pect's snapshots and reports.
 
-use super::page::{MAX_SNAPSHOT_BYTES, Page, Printed, TooLarge, Written};
+use super::page::{MAX_SNAPSHOT_BYTES, Page, Printed, Token, TooLarge, Written};
 use super::{ListKind, PartId, Shape, Value, text};
 
 /// How much of a value to print, and how to lay it out.
@@ -48,6 +48,13 @@ impl Value {
         let mut printer = Printer::new(self, profile);
         let written = printer.spread(Self::ROOT);
         printer.page.into_cut(written)
+    }
+
+    /// The text of one part, split into its tokens and what lies between them.
+    pub fn print_tokens(&self, part: PartId, profile: &Profile) -> Vec<(Option<Token>, String)> {
+        let mut printer = Printer { page: Page::with_tokens(profile.max_bytes), ..Printer::new(self, profile) };
+        let written = printer.spread(part);
+        printer.page.into_tokens(written)
     }
 
     /// Its text, unless that is too large.
@@ -102,7 +109,8 @@ impl<'a> Printer<'a> {
         self.page.open(id)?;
         let implied = std::mem::replace(&mut self.implied, implies);
         if !implied {
-            self.page.put_all(&[&self.value.part(id).ty.name, " "])?;
+            self.page.put_token(Token::ClassName, &[&self.value.part(id).ty.name])?;
+            self.page.put(" ")?;
         }
         contents(self)?;
         self.implied = implied;
@@ -163,7 +171,7 @@ impl<'a> Printer<'a> {
     }
 
     fn type_only(&mut self, id: PartId) -> Written {
-        self.page.put_all(&["[", &self.value.part(id).ty.name, "]"])
+        self.page.put_token(Token::ClassName, &["[", &self.value.part(id).ty.name, "]"])
     }
 
     fn leaf(&mut self, id: PartId) -> Written {
@@ -172,11 +180,12 @@ impl<'a> Printer<'a> {
             Shape::Signed(number) => number.to_string(),
             Shape::Unsigned(number) => number.to_string(),
             Shape::Float(number) => text::float(*number, self.profile.spelling),
-            Shape::Bool(truth) => return self.page.put(&truth.to_string()),
+            Shape::Bool(truth) => return self.page.put_token(Token::Keyword, &[&truth.to_string()]),
             Shape::String(units) => {
+                let start = self.page.len();
                 self.page.put("\"")?;
                 self.string(units)?;
-                return self.page.put("\"");
+                return self.page.put("\"").map(|()| self.page.mark(Token::String, start));
             }
             // In stored snapshots, what follows a null in its array names its type again.
             Shape::Null if std::mem::take(&mut self.implied) => return self.page.put("null"),
@@ -189,9 +198,10 @@ impl<'a> Printer<'a> {
             }
             Shape::List(..) | Shape::Record(..) => return self.type_only(id),
         };
+        self.page.put_token(Token::Number, &[&number])?;
         match part.ty.name.as_str() {
-            name if self.implied || name == "i32" || name == "f64" => self.page.put(&number),
-            name => self.page.put_all(&[&number, " as ", name]),
+            name if self.implied || name == "i32" || name == "f64" => Ok(()),
+            name => self.page.put(" as ").and_then(|()| self.page.put_token(Token::ClassName, &[name])),
         }
     }
 
