@@ -7,6 +7,7 @@ mod github;
 mod rows;
 #[cfg(test)]
 mod sample;
+pub mod terminal;
 #[cfg(test)]
 mod tests;
 

@@ -8,6 +8,6 @@ mod stack;
 
 pub use event::Event;
 pub use failure::{Cause, Expected, Failure, HookKind, Phase, Wanted};
-pub use node::{Kind, Node, Output, RecordedSnapshot, Skip, Status, Stream};
+pub use node::{Family, Kind, Node, Output, RecordedSnapshot, Skip, Status, Stream};
 pub use run::{Exit, FileError, FileResult, Origin, RunResult, Tally};
 pub use stack::{Frame, Location, Stack};

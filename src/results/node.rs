@@ -78,12 +78,20 @@ pub enum Stream {
 /// A value that the guest asked to have compared with its stored text.
 #[derive(Clone, Debug)]
 pub struct RecordedSnapshot {
+    pub family: Family,
     pub name: Option<String>,
     pub value: Value,
     pub phase: Phase,
     pub stack: Stack,
     /// Its place among the snapshots of its file, in the order of recording.
     pub order: u32,
+}
+
+/// The test API that recorded a snapshot, which decides its file, its key and its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    AsPect,
+    AsHarness,
 }
 
 impl Node {

@@ -1,6 +1,23 @@
 //! Compares recorded snapshots with the stored ones, and stores new ones.
 
+mod aspect;
+mod harness;
+mod ledger;
+mod store;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod tree;
+
+use std::collections::HashMap;
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
+
+use self::ledger::Ledger;
+use self::store::{Error, Store};
+use self::tree::{NodeId, Tree};
+use crate::results::{Failure, Family, FileError, FileResult};
 
 /// Whether a run may write snapshot files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -20,5 +37,67 @@ pub struct Tally {
     pub matched: usize,
     pub added: usize,
     pub changed: usize,
+    /// Stored, but no longer recorded.
     pub removed: usize,
+    /// Recorded, but neither stored nor allowed to be.
+    pub missing: usize,
+    /// How many of the changed ones were written, and so failed nothing.
+    pub rewritten: usize,
+    /// How many of the removed ones were taken out of the file, and so failed nothing.
+    pub dropped: usize,
+}
+
+/// What the snapshots of a spec file mean for its result.
+#[derive(Default)]
+struct Outcome {
+    tally: Tally,
+    failures: HashMap<NodeId, Vec<Failure>>,
+    warnings: Vec<String>,
+}
+
+/// Takes the snapshots that a file's nodes recorded, fails the nodes whose snapshots are wrong, and writes
+/// what `mode` allows. `root` is the project's.
+pub fn settle(root: &Path, file: &mut FileResult, mode: Mode) {
+    let mut outcome = Outcome::default();
+    if file.error.is_none() {
+        let tree = Tree::new(&file.root);
+        let mut families = [Family::AsPect, Family::AsHarness].into_iter();
+        let settled =
+            families.try_for_each(|family| settle_family(root, &file.path, &tree, family, mode, &mut outcome));
+        file.error = settled.err().map(|error| FileError::Input(error.to_string()));
+    }
+    tree::for_each_mut(&mut file.root, |id, node| {
+        node.snapshots = Vec::new();
+        for failure in outcome.failures.remove(&id).unwrap_or_default() {
+            node.fail(failure);
+        }
+    });
+    file.snapshots = outcome.tally;
+    file.warnings.append(&mut outcome.warnings);
+}
+
+fn settle_family(
+    root: &Path,
+    spec: &str,
+    tree: &Tree,
+    family: Family,
+    mode: Mode,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let recorded = tree.recorded(family);
+    let mut store = match Store::read(root, spec, family) {
+        Err(Error::OtherFamily { .. }) if recorded.is_empty() => return Ok(()),
+        store => store?,
+    };
+    if recorded.is_empty() && store.entries.is_empty() {
+        return Ok(());
+    }
+    let plan = match family {
+        Family::AsPect => aspect::plan(tree, &recorded, &store.entries),
+        Family::AsHarness => harness::plan(tree, &recorded, &store.entries),
+    };
+    if Ledger::new(tree, &mut store, mode, outcome).settle(plan) {
+        store.write(root)?;
+    }
+    Ok(())
 }
