@@ -55,14 +55,15 @@ pub fn open(requests: &[Request], root: &Path) -> anyhow::Result<Vec<Box<dyn Rep
             Request::Whole(Target { format, path }) => Box::new(file::Whole { format, path: root.join(path) }),
             Request::PerEntry(format) => Box::new(file::PerEntry { format, root: root.to_owned() }),
             Request::GitHub => Box::new(github::GitHub::new(root, guard_log)),
-            Request::Terminal { .. } | Request::Custom(_) => anyhow::bail!("{request:?} is not available yet"),
+            Request::Terminal { verbose } => Box::new(terminal::Terminal::new(verbose)),
+            Request::Custom(_) => anyhow::bail!("{request:?} is not available yet"),
         })
     };
     requests.into_iter().map(open).collect()
 }
 
 /// Writes to standard output, in colour only where that is wanted. A reader that has left changes no verdict.
-fn print(text: &str) {
+pub fn print(text: &str) {
     let mut out = anstream::stdout().lock();
     let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
 }

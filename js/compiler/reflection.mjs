@@ -1,0 +1,161 @@
+// The class reflection transform: gives each class the methods through which the guest core compares and copies it.
+// asc compiles them only for classes that reach a matcher.
+
+/**
+ * @typedef {import("./compilation.mjs").Compiler} Compiler
+ * @typedef {import("assemblyscript").Source} Source
+ * @typedef {import("assemblyscript").ClassDeclaration} ClassDeclaration
+ * @typedef {{ name: string, role: "field" | "getter" }} Member
+ */
+
+/** Library files whose classes the core knows by kind, or never meets. */
+const EXEMPT =
+  /^~lib\/((assay|rt|util|shared|bindings)\/|(array|arraybuffer|builtins|function|map|number|object|reference|set|staticarray|string|symbol|typedarray|vector)$)/;
+
+/** Generated code poses as part of the core: it may be unsafe, and it stays out of stacks. */
+const GENERATED_PATH = "~lib/assay/core/walk.ts";
+
+/** as-pect's own generated method, for the rare file that calls it. */
+const AS_PECT_EQUALS = `__aspectStrictEquals(other: Object, stack: usize[], cache: usize[], ignore: StaticArray<i64>): bool {
+  return Reflect.equals(this, changetype<this>(other)) == Reflect.SUCCESSFUL_MATCH;
+}`;
+
+/**
+ * The generated text of each tree that has had its methods, since trees are reused between builds.
+ * @type {WeakMap<Source, Source[]>}
+ */
+const generated = new WeakMap();
+
+/** @param {Compiler} compiler */
+export function reflection(compiler) {
+  return class {
+    /** @param {import("assemblyscript").Parser} parser */
+    afterParse(parser) {
+      // asc puts `program` on the prototype. Waiting until it starts lets the project's transforms go first.
+      const { program } = /** @type {{ program: import("assemblyscript").Program }} */ (/** @type {unknown} */ (this));
+      const initialize = program.initialize;
+      program.initialize = () => {
+        program.initialize = initialize;
+        for (const source of parser.sources) extendSource(compiler, parser, source);
+        program.initialize();
+      };
+    }
+  };
+}
+
+/**
+ * @param {Compiler} compiler
+ * @param {import("assemblyscript").Parser} parser
+ * @param {Source} source
+ */
+function extendSource(compiler, parser, source) {
+  if (EXEMPT.test(source.internalPath)) return;
+  const texts =
+    generated.get(source) ??
+    classesIn(compiler, source.statements).map((declaration) => {
+      const methods = methodsFor(compiler, declaration);
+      const text = new compiler.Source(compiler.SourceKind.Library, GENERATED_PATH, methods.join("\n"));
+      const tokenizer = new compiler.Tokenizer(text, parser.diagnostics);
+      const parsed = methods.map(() => parser.parseClassMember(tokenizer, declaration));
+      declaration.members.push(.../** @type {import("assemblyscript").DeclarationStatement[]} */ (parsed));
+      return text;
+    });
+  generated.set(source, texts);
+  for (const text of texts) text.debugInfoIndex = -1;
+}
+
+/**
+ * @param {Compiler} compiler
+ * @param {import("assemblyscript").Node[]} statements
+ * @returns {ClassDeclaration[]}
+ */
+function classesIn(compiler, statements) {
+  return statements.flatMap((statement) => {
+    if (statement instanceof compiler.NamespaceDeclaration) return classesIn(compiler, statement.members);
+    if (statement instanceof compiler.ExportDefaultStatement) return classesIn(compiler, [statement.declaration]);
+    return statement instanceof compiler.ClassDeclaration && !statement.is(compiler.CommonFlags.Ambient)
+      ? [statement]
+      : [];
+  });
+}
+
+/**
+ * @param {Compiler} compiler
+ * @param {ClassDeclaration} declaration
+ */
+function methodsFor(compiler, declaration) {
+  const equals = "__assayEquals";
+  const reflect = "__assayReflect";
+  // An unmanaged object has no class id to dispatch on, so its subclass must not override.
+  const renamed = declaration.extendsType && hasDecorator(declaration, compiler.DecoratorKind.Unmanaged);
+  const [ownEquals, ownReflect] = renamed ? ["__assayEqualsAsSubclass", "__assayReflectAsSubclass"] : [equals, reflect];
+  const equalsHead = `${ownEquals}(__other: usize, __walk: __AssayWalk): bool`;
+  const reflectHead = `${ownReflect}(__id: i32, __walk: __AssayWalk): void`;
+  if (declaration instanceof compiler.InterfaceDeclaration) {
+    return declaration.extendsType ? [] : [`${equalsHead};`, `${reflectHead};`];
+  }
+
+  const members = membersOf(compiler, declaration);
+  const comparisons = members.map(
+    ({ name }) => `if (!__assayCompare(this.${name}, changetype<this>(__other).${name}, __walk)) return false;`,
+  );
+  const reflections = members.map(
+    ({ name, role }) => `__assayReflectMember(__id, "${role}", "${name}", this.${name}, __walk);`,
+  );
+  if (declaration.extendsType) {
+    comparisons.unshift(callInherited([ownEquals, equals], (call) => `if (!${call}(__other, __walk)) return false;`));
+    reflections.unshift(callInherited([ownReflect, reflect], (call) => `${call}(__id, __walk);`));
+  }
+  return [
+    `${equalsHead} {
+      if (isDefined(this.__assayHasEqOperator)) return this == changetype<this>(__other);
+      else { ${comparisons.join("\n")} return true; }
+    }`,
+    `${reflectHead} { ${reflections.join("\n")} }`,
+    ...(overloadsEquality(compiler, declaration) ? ["__assayHasEqOperator(): void {}"] : []),
+    ...(declaration.range.source.text.includes("__aspectStrictEquals") ? [AS_PECT_EQUALS] : []),
+  ];
+}
+
+/**
+ * A statement that calls the first of these methods that the base class has.
+ * @param {string[]} names
+ * @param {(callee: string) => string} statement
+ */
+function callInherited(names, statement) {
+  return [...new Set(names)]
+    .map((name) => `if (isDefined(super.${name})) { ${statement(`super.${name}`)} }`)
+    .join(" else ");
+}
+
+/**
+ * Instance fields and getters in the order of declaration.
+ * @param {Compiler} compiler
+ * @param {ClassDeclaration} declaration
+ * @returns {Member[]}
+ */
+function membersOf({ CommonFlags, FieldDeclaration }, declaration) {
+  return declaration.members
+    .filter((member) => member.is(CommonFlags.Instance) && !member.is(CommonFlags.Abstract))
+    .filter((member) => member instanceof FieldDeclaration || member.is(CommonFlags.Get))
+    .map((member) => ({ name: member.name.text, role: member instanceof FieldDeclaration ? "field" : "getter" }));
+}
+
+/**
+ * @param {Compiler} compiler
+ * @param {ClassDeclaration} declaration
+ */
+function overloadsEquality({ DecoratorKind, StringLiteralExpression }, declaration) {
+  return declaration.members
+    .flatMap((member) => member.decorators ?? [])
+    .filter(({ decoratorKind }) => [DecoratorKind.Operator, DecoratorKind.OperatorBinary].includes(decoratorKind))
+    .some(({ args }) => args?.[0] instanceof StringLiteralExpression && args[0].value === "==");
+}
+
+/**
+ * @param {ClassDeclaration} declaration
+ * @param {number} kind
+ */
+function hasDecorator(declaration, kind) {
+  return declaration.decorators?.some((decorator) => decorator.decoratorKind === kind);
+}

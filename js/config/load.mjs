@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+/**
+ * The default export of a config module.
+ * @param {string} file
+ * @returns {Promise<Record<string, any>>}
+ */
+export async function loadConfig(file) {
+  const module = await import(pathToFileURL(file).href).catch((error) => {
+    const text = readFileSync(file, "utf8");
+    // Version 6 configs are CommonJS, so in a package of modules they fail before their keys can be seen.
+    if (/\bmodule\.exports\b/.test(text) && /^\s*(add|flags):/m.test(text)) return { default: { flags: {} } };
+    throw error;
+  });
+  const config = await module.default;
+  if (typeof config !== "object" || config === null) throw new TypeError("its default export must be an object");
+  return config;
+}

@@ -1,0 +1,72 @@
+//! as-pect's command line. It shares most of its flags with assay's own.
+
+use std::path::Path;
+
+use clap::{ArgAction, Args};
+
+use crate::report::{AspConsole, Detail, EntryFormat, Request};
+use crate::results::Exit;
+use crate::settings::Options;
+
+#[derive(Args)]
+#[command(version, disable_version_flag = true, args_override_self = true)]
+pub struct Asp {
+    #[command(flatten)]
+    options: Options,
+
+    /// Print the version
+    #[arg(short, long, action = ArgAction::Version)]
+    version: (),
+
+    /// Print no banner
+    #[arg(short, long, help_heading = "Reports")]
+    no_logo: bool,
+
+    /// Print a line for each file (the default, when there is no other reporter)
+    #[arg(long, help_heading = "Reports")]
+    summary: bool,
+
+    /// Write a .json report beside each spec
+    #[arg(long, help_heading = "Reports")]
+    json: bool,
+
+    /// Write a .csv report beside each spec
+    #[arg(long, help_heading = "Reports")]
+    csv: bool,
+
+    /// Write a JUnit .xml report beside each spec
+    #[arg(long, help_heading = "Reports")]
+    junit: bool,
+
+    /// Write a .ctrf.json report beside each spec
+    #[arg(long, help_heading = "Reports")]
+    ctrf: bool,
+}
+
+impl Asp {
+    pub fn execute(mut self, root: &Path) -> anyhow::Result<Exit> {
+        let formats = [
+            (self.json, EntryFormat::Json),
+            (self.csv, EntryFormat::Csv),
+            (self.junit, EntryFormat::Junit),
+            (self.ctrf, EntryFormat::Ctrf),
+        ];
+        let per_entry = formats.into_iter().filter_map(|(wanted, format)| wanted.then_some(Request::PerEntry(format)));
+        self.options.console = Some(per_entry.collect());
+
+        super::run(root, &self.options, |settings, workers| {
+            let has_other = settings.reports.iter().any(|it| matches!(it, Request::Custom(_) | Request::PerEntry(_)));
+            let detail = match (self.summary, self.options.verbose) {
+                (false, true) => Detail::Verbose,
+                (false, false) if has_other => Detail::None,
+                _ => Detail::Summary,
+            };
+            settings.reports.push(Request::AspConsole(AspConsole {
+                detail,
+                logo: !self.no_logo,
+                config: settings.project.config_file.clone(),
+                compiler_version: workers.toolchain().map_or_else(|_| "none".to_owned(), |it| it.version.clone()),
+            }));
+        })
+    }
+}

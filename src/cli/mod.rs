@@ -1,0 +1,90 @@
+//! The command lines, and the one place where an error becomes a message and an exit code.
+
+mod asp;
+
+use std::io::Write;
+use std::path::Path;
+use std::process::ExitCode;
+
+use anyhow::Context;
+use clap::{Parser, Subcommand};
+
+use crate::compile::Workers;
+use crate::results::Exit;
+use crate::settings::{Options, Project, ProjectOptions, Settings, config};
+use crate::{process, report};
+
+/// What a shell reports for a command that Ctrl-C ended.
+const INTERRUPTED: i32 = 130;
+
+/// A test runner for AssemblyScript
+#[derive(Parser)]
+#[command(name = "assay", version, args_conflicts_with_subcommands = true, args_override_self = true)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compile and run the specs (the default command)
+    Run(Options),
+    /// Print the spec files that would run
+    List(ProjectOptions),
+    /// Run with as-pect's command line
+    Asp(asp::Asp),
+}
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return ExitCode::from(if error.use_stderr() { Exit::Failed } else { Exit::Passed } as u8);
+        }
+    };
+    let command = cli.command.unwrap_or(Command::Run(cli.options));
+    let highest = if matches!(command, Command::Asp(_)) { Exit::Failed } else { Exit::Infrastructure };
+    let exit = execute(command).unwrap_or_else(|error| complain(&error));
+    ExitCode::from(exit.min(highest) as u8)
+}
+
+fn execute(command: Command) -> anyhow::Result<Exit> {
+    ctrlc::set_handler(|| process::exit_now(INTERRUPTED))?;
+    let root = &std::env::current_dir().context("the working directory cannot be read")?;
+    match command {
+        Command::Run(options) => run(root, &options, |_, _| {}),
+        Command::List(options) => list(root, &options),
+        Command::Asp(asp) => asp.execute(root),
+    }
+}
+
+/// `adjust` has the last word on the settings, for a command line that has ways of its own.
+fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Workers)) -> anyhow::Result<Exit> {
+    let workers = Workers::new(root);
+    if options.project.cache(root).is_empty() {
+        // Only a head start: if it fails, the run meets the same error where it can explain it.
+        let _ = workers.warm_up();
+    }
+    let mut settings = Settings::resolve(root, options)?;
+    adjust(&mut settings, &workers);
+    let mut reporters = report::open(&settings.reports, root)?;
+    Ok(crate::run::run(&settings, &workers, &mut reporters)?.exit())
+}
+
+fn list(root: &Path, options: &ProjectOptions) -> anyhow::Result<Exit> {
+    let specs = Project::open(root, options)?.selection(options).find(root)?;
+    report::print(&specs.iter().map(|spec| format!("{spec}\n")).collect::<String>());
+    Ok(Exit::Passed)
+}
+
+/// Prints an error that ended a command, and gives its exit code.
+fn complain(error: &anyhow::Error) -> Exit {
+    let style = anstyle::AnsiColor::Red.on_default().bold();
+    let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {error:#}");
+    let is_process = error.is::<process::Error>() || matches!(error.downcast_ref(), Some(config::Error::Node(_)));
+    if is_process { Exit::Infrastructure } else { Exit::Failed }
+}

@@ -1,0 +1,57 @@
+//! What a build looked at, and whether the disk still looks the same.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use blake3::Hash;
+use serde::{Deserialize, Serialize};
+
+use crate::cache::digest;
+use crate::process::lock;
+
+/// Something on disk, by its path from the project's root.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Input {
+    File(String),
+    Listing(String),
+}
+
+/// Each input with the hash of what was found there, or `None` where nothing was.
+pub type Inputs = Vec<(Input, Option<Hash>)>;
+
+pub fn hash_listing(mut names: Vec<String>) -> Hash {
+    names.sort();
+    digest(&names)
+}
+
+/// The disk as one run sees it. Specs share most of their inputs, so each is read once.
+pub struct Disk {
+    root: PathBuf,
+    seen: Mutex<HashMap<Input, Option<Hash>>>,
+}
+
+impl Disk {
+    pub fn new(root: PathBuf) -> Self {
+        Self { root, seen: Mutex::default() }
+    }
+
+    pub fn still_has(&self, inputs: &Inputs) -> bool {
+        inputs.iter().all(|(input, hash)| self.hash(input) == *hash)
+    }
+
+    fn hash(&self, input: &Input) -> Option<Hash> {
+        if let Some(hash) = lock(&self.seen).get(input) {
+            return *hash;
+        }
+        let hash = match input {
+            Input::File(path) => fs::read(self.root.join(path)).ok().map(|bytes| blake3::hash(&bytes)),
+            Input::Listing(path) => fs::read_dir(self.root.join(path)).ok().map(|entries| {
+                hash_listing(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
+            }),
+        };
+        lock(&self.seen).insert(input.clone(), hash);
+        hash
+    }
+}

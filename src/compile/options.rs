@@ -1,0 +1,57 @@
+//! The arguments with which `asc` builds a spec.
+
+use std::fs;
+use std::path::Path;
+
+use crate::files;
+
+/// as-pect's compiler config. It extends the project's own, and has its own names for targets.
+const AS_PECT_CONFIG: &str = "as-pect.asconfig.json";
+
+/// What every build needs, whatever the project asks for. The worker gives `~assay` and the outputs their meaning.
+const ALWAYS: &str = "~lib/assay/entry.ts --lib ~assay --outFile output.wasm --sourceMap --debug \
+                      --exportStart _start --exportRuntime --noValidate --noColors";
+
+/// How specs are built.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// The compiler config, from the project's root, where it is not the usual one.
+    pub as_config: Option<String>,
+    /// Files that are compiled into every spec.
+    pub includes: Vec<String>,
+    /// Passed on to `asc`, last.
+    pub flags: Vec<String>,
+    /// Whether the text format is wanted beside the module.
+    pub text: bool,
+    /// Whether the compiler's timings are wanted, which a cached build would not have.
+    pub statistics: bool,
+}
+
+impl Options {
+    /// All the arguments but the spec itself, which goes first.
+    pub(super) fn arguments(&self, root: &Path) -> Vec<String> {
+        let config = match &self.as_config {
+            Some(config) => files::relative(root, Path::new(config)),
+            None if root.join(AS_PECT_CONFIG).is_file() => AS_PECT_CONFIG.to_owned(),
+            None => "asconfig.json".to_owned(),
+        };
+        let has_as_pect_targets = config.ends_with(AS_PECT_CONFIG)
+            || fs::read_to_string(root.join(&config)).is_ok_and(|text| text.contains("\"noCoverage\""));
+        let target = if has_as_pect_targets { "noCoverage" } else { "debug" };
+
+        let mut arguments: Vec<_> = self.includes.iter().map(|include| as_argument(include)).collect();
+        arguments.extend(ALWAYS.split_whitespace().map(str::to_owned));
+        arguments.extend(["--config".to_owned(), as_argument(&config), "--target".to_owned(), target.to_owned()]);
+        if self.text {
+            arguments.extend(["--textFile", "output.wat"].map(str::to_owned));
+        }
+        arguments.extend(self.statistics.then(|| "--stats".to_owned()));
+        arguments.extend(self.flags.iter().cloned());
+        arguments
+    }
+}
+
+/// Keeps a path that starts with a dash from being read as an option.
+pub(super) fn as_argument(path: &str) -> String {
+    format!("./{path}")
+}

@@ -1,0 +1,76 @@
+//! The small interface to a WebAssembly engine. A harness knows nothing about tests.
+
+pub mod wasmtime;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::host::Host;
+use crate::module::{CodePosition, Module, Needs};
+use crate::results::{Cause, FileError};
+
+/// An engine, shared by all the threads of a run.
+pub trait Harness: Sync {
+    fn name(&self) -> &str;
+
+    /// What must be added to a module before this engine runs it.
+    fn needs(&self) -> Needs;
+
+    fn load(&self, module: Arc<Module>) -> Result<Box<dyn Loaded + '_>, FileError>;
+}
+
+/// A module that is ready to be instantiated, on any number of threads.
+pub trait Loaded: Sync {
+    /// Runs none of the guest's code. Its imports go to `host`.
+    fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError>;
+}
+
+/// An instance, between calls.
+pub trait Instance {
+    fn guest(&mut self) -> &mut dyn Guest;
+
+    /// From now, calls trap with [`Cause::Timeout`] once `limit` has passed, but never inside the guest's allocator.
+    fn start_clock(&mut self, limit: Duration);
+
+    /// Saves the guest's memory and globals.
+    fn save(&mut self) -> Result<SavedState, Trap>;
+
+    fn restore(&mut self, state: SavedState) -> Result<(), Trap>;
+
+    /// Frees a state that will not be restored again.
+    fn forget(&mut self, state: SavedState);
+}
+
+/// An instance's name for a state that it has saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SavedState(pub u32);
+
+/// An instance, between calls or from inside one of its imports.
+pub trait Guest {
+    fn host(&mut self) -> &mut Host;
+
+    /// Calls an exported function. One without a result gives 0.
+    fn call(&mut self, export: &str, arguments: &[i32]) -> Result<i32, Trap>;
+
+    /// Reads an exported `i32` global.
+    fn global(&mut self, export: &str) -> Result<i32, Trap>;
+
+    fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Trap>;
+}
+
+/// How a call ended when it did not return.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trap {
+    pub cause: Cause,
+    /// Innermost first.
+    pub positions: Vec<CodePosition>,
+}
+
+impl From<Cause> for Trap {
+    fn from(cause: Cause) -> Self {
+        Self { cause, positions: Vec::new() }
+    }
+}
+
+/// How many frames of a stack harnesses keep.
+pub const MAX_FRAMES: usize = 100;

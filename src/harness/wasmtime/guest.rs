@@ -1,0 +1,118 @@
+//! Calls into a wasmtime instance, and says why they trapped.
+
+use std::time::{Duration, Instant};
+
+use wasmtime::{AsContextMut, Extern, Memory, StoreContextMut, UpdateDeadline, Val, WasmBacktrace};
+
+use crate::harness::{Guest, Trap};
+use crate::host::Host;
+use crate::module::CodePosition;
+use crate::results::Cause;
+
+/// How long past its deadline a guest may stay in its allocator before it counts as stuck there.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// What a store holds.
+pub struct State {
+    pub host: Host,
+    /// Absent only while instantiating, when no guest code runs.
+    pub linked: Option<(wasmtime::Instance, Memory)>,
+    pub clock: Clock,
+}
+
+#[derive(Clone, Copy)]
+pub struct Clock {
+    pub started: Instant,
+    pub limit: Duration,
+}
+
+/// A store, or an import's view of it.
+pub struct Access<C>(pub C);
+
+impl<C: AsContextMut<Data = State>> Access<C> {
+    pub fn linked(&self) -> Result<(wasmtime::Instance, Memory), Cause> {
+        self.0.as_context().data().linked.ok_or_else(|| Cause::Misuse("the module is not instantiated".to_owned()))
+    }
+
+    pub fn export<T>(&mut self, name: &str, kind: impl FnOnce(Extern) -> Option<T>) -> Result<T, Cause> {
+        let export = self.linked()?.0.get_export(&mut self.0, name).and_then(kind);
+        export.ok_or_else(|| Cause::Misuse(format!("the module does not export `{name}`")))
+    }
+}
+
+/// A store or a caller, either of which lends out its state.
+pub trait HasState: AsContextMut<Data = State> {
+    fn state(&mut self) -> &mut State;
+}
+
+impl HasState for wasmtime::Store<State> {
+    fn state(&mut self) -> &mut State {
+        self.data_mut()
+    }
+}
+
+impl HasState for wasmtime::Caller<'_, State> {
+    fn state(&mut self) -> &mut State {
+        self.data_mut()
+    }
+}
+
+impl<C: HasState> Guest for Access<C> {
+    fn host(&mut self) -> &mut Host {
+        &mut self.0.state().host
+    }
+
+    fn call(&mut self, export: &str, arguments: &[i32]) -> Result<i32, Trap> {
+        let function = self.export(export, Extern::into_func)?;
+        let arguments: Vec<_> = arguments.iter().copied().map(Val::I32).collect();
+        let mut results = vec![Val::I32(0); function.ty(&self.0).results().len()];
+        function.call(&mut self.0, &arguments, &mut results).map_err(trap)?;
+        Ok(results.first().and_then(Val::i32).unwrap_or(0))
+    }
+
+    fn global(&mut self, export: &str) -> Result<i32, Trap> {
+        Ok(self.export(export, Extern::into_global)?.get(&mut self.0).i32().unwrap_or(0))
+    }
+
+    fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Trap> {
+        self.linked()?.1.write(&mut self.0, address as usize, bytes).map_err(|_| Cause::OutOfBounds.into())
+    }
+}
+
+/// Runs on every tick while guest code does.
+pub fn check_clock(store: StoreContextMut<'_, State>) -> wasmtime::Result<UpdateDeadline> {
+    let Clock { started, limit } = store.data().clock;
+    let Some(overdue) = started.elapsed().checked_sub(limit) else { return Ok(UpdateDeadline::Continue(1)) };
+    let module = store.data().host.module();
+    if !positions(&WasmBacktrace::capture(&store)).into_iter().any(|position| module.is_runtime(position)) {
+        return Err(Cause::Timeout(limit).into());
+    }
+    if overdue > GRACE {
+        return Err(Cause::HarnessLost(format!("{} inside the allocator", Cause::Timeout(limit))).into());
+    }
+    Ok(UpdateDeadline::Continue(0))
+}
+
+pub fn positions(backtrace: &WasmBacktrace) -> Vec<CodePosition> {
+    let position = |frame: &wasmtime::FrameInfo| CodePosition {
+        function: frame.func_index(),
+        offset: frame.module_offset().map(|offset| offset as u32),
+    };
+    backtrace.frames().iter().map(position).collect()
+}
+
+fn trap(error: wasmtime::Error) -> Trap {
+    use wasmtime::Trap as Kind;
+    let cause = match error.downcast_ref::<Kind>() {
+        Some(Kind::UnreachableCodeReached) => Cause::Unreachable,
+        Some(Kind::IntegerDivisionByZero) => Cause::DivisionByZero,
+        Some(Kind::IntegerOverflow) => Cause::IntegerOverflow,
+        Some(Kind::BadConversionToInteger) => Cause::InvalidConversion,
+        Some(Kind::MemoryOutOfBounds) => Cause::OutOfBounds,
+        Some(Kind::TableOutOfBounds | Kind::IndirectCallToNull | Kind::BadSignature) => Cause::BadCall,
+        Some(Kind::StackOverflow) => Cause::StackOverflow,
+        Some(other) => Cause::Thrown(other.to_string()),
+        None => error.downcast_ref().cloned().unwrap_or_else(|| Cause::Misuse(error.root_cause().to_string())),
+    };
+    Trap { cause, positions: error.downcast_ref().map(positions).unwrap_or_default() }
+}

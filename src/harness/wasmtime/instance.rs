@@ -1,0 +1,138 @@
+//! A wasmtime instance between calls: its clock, its saved states and its move to better code.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use wasmtime::{Extern, Global, Store, Val};
+
+use super::guest::{Access, Clock, State, check_clock};
+use super::linking::link;
+use super::tiers::Code;
+use crate::harness::{Guest, Instance, Loaded, SavedState, Trap};
+use crate::host::Host;
+use crate::module::{PAGE_SIZE, export};
+use crate::results::{Cause, FileError};
+
+impl Loaded for Code<'_> {
+    fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError> {
+        let (native, can_improve) = self.best()?;
+        Ok(Box::new(Running {
+            code: self,
+            machine: Machine::new(native, host)?,
+            improve_at: can_improve.then(|| Instant::now() + self.patience),
+            saved: HashMap::new(),
+            saves: 0,
+        }))
+    }
+}
+
+struct Running<'a> {
+    code: &'a Code<'a>,
+    machine: Machine,
+    improve_at: Option<Instant>,
+    saved: HashMap<SavedState, Image>,
+    saves: u32,
+}
+
+impl Running<'_> {
+    /// Between calls a guest is only its memory and globals, so it can move to an instance of other code.
+    fn improve(&mut self) -> Option<()> {
+        let mut better = Machine::new(self.code.optimised().ok()?, Host::new(self.code.module.clone())).ok()?;
+        better.restore(&self.machine.save().ok()?).ok()?;
+        std::mem::swap(better.access.host(), self.machine.access.host());
+        self.machine = better;
+        Some(())
+    }
+}
+
+impl Instance for Running<'_> {
+    fn guest(&mut self) -> &mut dyn Guest {
+        &mut self.machine.access
+    }
+
+    fn start_clock(&mut self, limit: Duration) {
+        if self.improve_at.take_if(|due| *due < Instant::now()).is_some() {
+            self.improve();
+        }
+        let store = &mut self.machine.access.0;
+        store.data_mut().clock = Clock { started: Instant::now(), limit };
+        store.set_epoch_deadline(1);
+    }
+
+    fn save(&mut self) -> Result<SavedState, Trap> {
+        self.saves += 1;
+        self.saved.insert(SavedState(self.saves), self.machine.save()?);
+        Ok(SavedState(self.saves))
+    }
+
+    fn restore(&mut self, state: SavedState) -> Result<(), Trap> {
+        let image = self.saved.get(&state).ok_or_else(|| Cause::HarnessLost("a saved state is gone".to_owned()))?;
+        Ok(self.machine.restore(image)?)
+    }
+
+    fn forget(&mut self, state: SavedState) {
+        self.saved.remove(&state);
+    }
+}
+
+/// A guest's whole state.
+struct Image {
+    memory: Vec<u8>,
+    globals: Vec<Val>,
+}
+
+struct Machine {
+    access: Access<Store<State>>,
+    state_globals: Vec<Global>,
+    spare_pages: Global,
+}
+
+impl Machine {
+    fn new(native: &wasmtime::Module, host: Host) -> Result<Self, FileError> {
+        let clock = Clock { started: Instant::now(), limit: Duration::MAX };
+        let mut store = Store::new(native.engine(), State { host, linked: None, clock });
+        store.epoch_deadline_callback(check_clock);
+        let imports = native.imports().map(|import| link(&mut store, &import)).collect::<Result<Vec<_>, _>>()?;
+        let failed = |cause: String| FileError::Input(format!("the module cannot be instantiated: {cause}"));
+        let instance =
+            wasmtime::Instance::new(&mut store, native, &imports).map_err(|error| failed(format!("{error:#}")))?;
+        store.data_mut().linked = instance.get_memory(&mut store, export::MEMORY).map(|memory| (instance, memory));
+
+        let state_globals = instance
+            .exports(&mut store)
+            .filter(|export| export.name().starts_with(export::STATE_PREFIX))
+            .filter_map(wasmtime::Export::into_global)
+            .collect();
+        let mut access = Access(store);
+        let spare_pages = access.export(export::SPARE_PAGES, Extern::into_global);
+        Ok(Self { access, state_globals, spare_pages: spare_pages.map_err(|cause| failed(cause.to_string()))? })
+    }
+
+    fn save(&mut self) -> Result<Image, Cause> {
+        let memory = self.access.linked()?.1;
+        let store = &mut self.access.0;
+        let spare = self.spare_pages.get(&mut *store).i32().unwrap_or(0) as usize * PAGE_SIZE;
+        let globals = self.state_globals.iter().map(|global| global.get(&mut *store)).collect();
+        let bytes = memory.data(store);
+        Ok(Image { memory: bytes[..bytes.len() - spare].to_vec(), globals })
+    }
+
+    fn restore(&mut self, image: &Image) -> Result<(), Cause> {
+        let memory = self.access.linked()?.1;
+        let store = &mut self.access.0;
+        let pages = (image.memory.len() / PAGE_SIZE) as u64;
+        let mut restore = || -> wasmtime::Result<()> {
+            if let Some(lacking @ 1..) = pages.checked_sub(memory.size(&*store)) {
+                memory.grow(&mut *store, lacking)?;
+            }
+            memory.write(&mut *store, 0, &image.memory)?;
+            let spare = Val::I32((memory.size(&*store) - pages) as i32);
+            self.spare_pages.set(&mut *store, spare)?;
+            self.state_globals
+                .iter()
+                .zip(&image.globals)
+                .try_for_each(|(global, value)| global.set(&mut *store, *value))
+        };
+        restore().map_err(|error| Cause::HarnessLost(format!("the guest's state cannot be restored: {error:#}")))
+    }
+}

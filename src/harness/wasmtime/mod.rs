@@ -1,0 +1,41 @@
+//! The default harness: wasmtime, in this process.
+
+mod guest;
+mod instance;
+mod linking;
+mod tiers;
+
+use std::sync::Arc;
+
+use self::tiers::{Code, Engines};
+use super::{Harness, Loaded};
+use crate::cache::Cache;
+use crate::module::{Module, Needs};
+use crate::results::FileError;
+
+pub use self::tiers::THREAD_STACK;
+
+pub struct Wasmtime {
+    engines: Engines,
+    cache: Cache,
+}
+
+impl Wasmtime {
+    pub fn new(cache: Cache) -> anyhow::Result<Self> {
+        Ok(Self { engines: Engines::new()?, cache })
+    }
+}
+
+impl Harness for Wasmtime {
+    fn name(&self) -> &str {
+        "wasmtime"
+    }
+
+    fn needs(&self) -> Needs {
+        Needs { self_contained: true, deadline_checks: false }
+    }
+
+    fn load(&self, module: Arc<Module>) -> Result<Box<dyn Loaded + '_>, FileError> {
+        Ok(Box::new(Code::load(&self.engines, &self.cache, module)?))
+    }
+}

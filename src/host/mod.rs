@@ -1,0 +1,155 @@
+//! The one host behind every harness. It serves the guest's imports and collects facts; it gives no verdicts.
+
+mod heap;
+pub mod imports;
+mod observed;
+mod output;
+mod recovery;
+mod session;
+mod values;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use self::observed::{Callback, Declaration, Declared, Observed};
+pub use self::session::Session;
+
+use self::heap::Heap;
+use self::output::Capture;
+use self::values::{ValueId, Values};
+use crate::module::{CodePosition, Module};
+use crate::results::{Cause, Failure, Location, Stack, Stream, Wanted};
+
+/// More tests, groups and hooks than this in one file are a runaway loop.
+const MAX_DECLARATIONS: u32 = 1_000_000;
+
+/// The state behind one instance's imports.
+pub struct Host {
+    module: Arc<Module>,
+    /// The facts of the running callback, apart from its output.
+    observed: Observed,
+    output: Capture,
+    values: Values,
+    heap: Heap,
+    /// What a custom assertion, or as-pect's own guest library, has set up to be shown if it fails.
+    actual: Option<ValueId>,
+    expected: Option<(Expectation, bool)>,
+    /// The stack for the value that is logged next.
+    log_stack: Option<Stack>,
+    /// Why an import stopped the guest. The trap that follows adds only the place.
+    stop: Option<Stop>,
+    /// What the latest `tryCall` caught.
+    caught: Option<Failure>,
+    declarations: u32,
+    snapshots: u32,
+    started: Instant,
+    timers: HashMap<String, Instant>,
+}
+
+enum Expectation {
+    Value(ValueId),
+    Words(&'static str),
+}
+
+/// An import's reason to end the running callback.
+pub struct Stop {
+    failure: Box<Failure>,
+    /// Where the guest says that it was.
+    place: Option<Location>,
+    /// Whether `failure` comes from a nested call, and so has its stack.
+    located: bool,
+}
+
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        Self { failure: Box::new(failure), place: None, located: false }
+    }
+}
+
+impl From<Cause> for Stop {
+    fn from(cause: Cause) -> Self {
+        Failure::from(cause).into()
+    }
+}
+
+impl Host {
+    pub fn new(module: Arc<Module>) -> Self {
+        Self {
+            module,
+            observed: Observed::default(),
+            output: Capture::default(),
+            values: Values::default(),
+            heap: Heap::default(),
+            actual: None,
+            expected: None,
+            log_stack: None,
+            stop: None,
+            caught: None,
+            declarations: 0,
+            snapshots: 0,
+            started: Instant::now(),
+            timers: HashMap::new(),
+        }
+    }
+
+    pub fn module(&self) -> &Arc<Module> {
+        &self.module
+    }
+
+    /// Takes bytes that the guest wrote to a stream of the engine's, such as WASI's standard output.
+    pub fn write(&mut self, stream: Stream, bytes: &[u8]) {
+        self.output.write(stream, bytes);
+    }
+
+    fn declare(&mut self, declaration: Declaration) -> Result<(), Stop> {
+        self.declarations += 1;
+        if self.declarations > MAX_DECLARATIONS {
+            return Err(Cause::Misuse(format!("a file may declare at most {MAX_DECLARATIONS} tests and hooks")).into());
+        }
+        self.observed.declarations.push(declaration);
+        Ok(())
+    }
+
+    fn stack(&self, positions: Vec<CodePosition>) -> Stack {
+        let module = Arc::clone(&self.module);
+        Stack::lazy(move || module.frames(&positions))
+    }
+
+    /// Adds the values that were set up for a failure, and clears them for the next one.
+    fn add_reported_values(&mut self, failure: &mut Failure) {
+        let actual = self.actual.take().and_then(|id| self.values.copy(id));
+        let expected = self.expected.take().and_then(|(expectation, negated)| {
+            let wanted = match expectation {
+                Expectation::Value(id) => Wanted::Value(self.values.copy(id)?),
+                Expectation::Words(words) => Wanted::Words(words.to_owned()),
+            };
+            Some(crate::results::Expected { wanted, negated })
+        });
+        if failure.cause == Cause::Abort && (actual.is_some() || expected.is_some()) {
+            (failure.cause, failure.actual, failure.expected) = (Cause::Assertion("expect".into()), actual, expected);
+        }
+        self.tidy_values();
+    }
+
+    /// Lets go of old values once nothing waits to be shown, so that a long test needs constant memory.
+    fn tidy_values(&mut self) {
+        if self.actual.is_none() && self.expected.is_none() {
+            self.values.trim();
+        }
+    }
+
+    /// Ends a top-level call.
+    fn take_observed(&mut self, failure: Option<Failure>) -> Observed {
+        (self.actual, self.expected, self.caught) = (None, None, None);
+        self.values.clear();
+        let heap_error = self.heap.take_error().map(|error| Cause::Check(error).into());
+        let observed = std::mem::take(&mut self.observed);
+        // A throw may be what the test wants; a damaged heap never is.
+        let failure = match failure {
+            Some(failure) if heap_error.is_none() || !failure.cause.is_throw() => Some(failure),
+            _ => heap_error,
+        };
+        Observed { output: self.output.take(), failure, ..observed }
+    }
+}

@@ -1,0 +1,151 @@
+//! The functions and globals that are appended to a module.
+
+use wasm_encoder::{BlockType, Function, InstructionSink, ValType};
+
+use super::outline::Outline;
+use super::{Error, Fault, MemoryLimits, Needs, PAGE_SIZE};
+
+/// How many loop turns and calls pass between two looks at the clock.
+const FUEL: i32 = 20_000;
+const PAGE_BITS: i32 = PAGE_SIZE.ilog2().cast_signed();
+
+/// The appended functions, in order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Added {
+    Start,
+    Collect,
+    Recover,
+    Grow,
+}
+
+impl Added {
+    pub const ALL: [Self; 4] = [Self::Start, Self::Collect, Self::Recover, Self::Grow];
+
+    /// Whether it takes and returns an `i32`, rather than nothing.
+    pub fn is_unary(self) -> bool {
+        matches!(self, Self::Recover | Self::Grow)
+    }
+}
+
+/// The appended globals, in order. Each is a mutable `i32` that starts at zero.
+#[derive(Clone, Copy)]
+pub enum Counter {
+    Fault,
+    SparePages,
+    Fuel,
+    /// Stands in where the module's runtime has no shadow stack.
+    UnusedStackPointer,
+}
+
+impl Counter {
+    pub const COUNT: usize = 4;
+}
+
+/// Where everything is in the rewritten module.
+pub struct Layout<'a> {
+    pub outline: &'a Outline,
+    pub needs: Needs,
+    pub memory: MemoryLimits,
+}
+
+impl Layout<'_> {
+    /// The new index of one of the module's own functions. The tick import goes after the other imports.
+    pub fn function(&self, original: u32) -> u32 {
+        original.saturating_add(u32::from(self.needs.deadline_checks && original >= self.outline.imported_functions))
+    }
+
+    pub fn original_function(&self, function: u32) -> u32 {
+        function - u32::from(self.needs.deadline_checks && function > self.outline.imported_functions)
+    }
+
+    pub fn added(&self, added: Added) -> u32 {
+        self.function(self.outline.function_count()) + added as u32
+    }
+
+    pub fn counter(&self, counter: Counter) -> u32 {
+        self.outline.globals.len() as u32 + counter as u32
+    }
+
+    pub fn stack_pointer(&self) -> u32 {
+        self.outline.stack_pointer.unwrap_or(self.counter(Counter::UnusedStackPointer))
+    }
+
+    pub fn body(&self, added: Added) -> Result<Function, Error> {
+        let export = |name: &str| self.outline.function_exports.get(name).map(|index| self.function(*index));
+        let mut function = Function::new([(2, ValType::I32)]);
+        let code = &mut function.instructions();
+        match added {
+            // A start section would run the top-level code before the host could watch it.
+            Added::Start => {
+                let start = self.outline.start.map(|start| self.function(start)).or(export("_start"));
+                code.call(start.ok_or(Error::Lacks("`_start` export"))?);
+            }
+            Added::Collect => {
+                if let Some(collect) = export("__collect") {
+                    code.call(collect);
+                }
+            }
+            Added::Recover => {
+                code.local_get(0).global_set(self.stack_pointer());
+                code.global_get(self.counter(Counter::Fault));
+                code.i32_const(0).global_set(self.counter(Counter::Fault));
+            }
+            Added::Grow => self.grow(code),
+        }
+        code.end();
+        Ok(function)
+    }
+
+    /// Takes the place of `memory.size`.
+    pub fn size(&self, code: &mut InstructionSink<'_>) {
+        code.memory_size(0).global_get(self.counter(Counter::SparePages)).i32_sub();
+    }
+
+    /// Takes the place of `memory.grow`: it keeps to the limit, notes a refusal and hands out spare pages first.
+    fn grow(&self, code: &mut InstructionSink<'_>) {
+        let (wanted, before, reused) = (0, 1, 2);
+        let spare = self.counter(Counter::SparePages);
+        self.size(code);
+        code.local_set(before);
+        code.local_get(wanted).global_get(spare).local_get(wanted).global_get(spare).i32_lt_u().select();
+        code.local_set(reused);
+
+        self.set_fault(code, Fault::OutOfMemory);
+        if let Some(maximum) = self.memory.maximum {
+            code.local_get(before).i64_extend_i32_u().local_get(wanted).i64_extend_i32_u().i64_add();
+            code.i64_const(maximum.into()).i64_gt_u().if_(BlockType::Empty).i32_const(-1).return_().end();
+        }
+        code.local_get(wanted).local_get(reused).i32_sub().memory_grow(0);
+        code.i32_const(0).i32_lt_s().if_(BlockType::Empty).i32_const(-1).return_().end();
+        code.i32_const(0).global_set(self.counter(Counter::Fault));
+
+        code.local_get(before).i32_const(PAGE_BITS).i32_shl().i32_const(0);
+        code.local_get(reused).i32_const(PAGE_BITS).i32_shl().memory_fill(0);
+        code.global_get(spare).local_get(reused).i32_sub().global_set(spare);
+        code.local_get(before);
+    }
+
+    /// Follows the comparison of the guest's own stack check, whose abort would pass strings that do not exist.
+    pub fn trap_on_stack_overflow(&self, code: &mut InstructionSink<'_>) {
+        code.if_(BlockType::Empty);
+        self.set_fault(code, Fault::StackOverflow);
+        code.unreachable().end().i32_const(0);
+    }
+
+    pub fn burn_fuel(&self, code: &mut InstructionSink<'_>, amount: i32) {
+        let fuel = self.counter(Counter::Fuel);
+        code.global_get(fuel).i32_const(amount).i32_sub().global_set(fuel);
+    }
+
+    pub fn check_deadline(&self, code: &mut InstructionSink<'_>) {
+        let fuel = self.counter(Counter::Fuel);
+        self.burn_fuel(code, 1);
+        // Unsigned, so that it is due as well when the collector has burnt far past zero.
+        code.global_get(fuel).i32_const(FUEL).i32_gt_u().if_(BlockType::Empty);
+        code.i32_const(FUEL).global_set(fuel).call(self.outline.imported_functions).end();
+    }
+
+    fn set_fault(&self, code: &mut InstructionSink<'_>, fault: Fault) {
+        code.i32_const(fault as i32).global_set(self.counter(Counter::Fault));
+    }
+}

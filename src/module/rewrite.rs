@@ -1,0 +1,171 @@
+//! The one step that adds what engines lack.
+
+use std::ops::Range;
+
+use wasm_encoder::reencode::{self, Reencode, utils};
+use wasm_encoder::{
+    CodeSection, ConstExpr, EntityType, ExportKind, ExportSection, FunctionSection, GlobalSection, GlobalType,
+    ImportSection, MemorySection, MemoryType, RawSection, SectionId, TableSection, TypeSection, ValType,
+};
+use wasmparser::{KnownCustom, Parser, Payload, TypeRef};
+
+use super::additions::{Added, Counter, Layout};
+use super::body::{self, Anchor};
+use super::outline::Outline;
+use super::{Error, MemoryLimits, Needs, TICK_IMPORT, export};
+
+pub struct Rewritten {
+    pub bytes: Vec<u8>,
+    /// For each function that the module defines, where its code is now and how that maps to the original.
+    pub bodies: Vec<(Range<usize>, Vec<Anchor>)>,
+}
+
+pub fn rewrite(wasm: &[u8], outline: &Outline, needs: Needs, limits: MemoryLimits) -> Result<Rewritten, Error> {
+    let memory = outline.memory.ok_or(Error::Lacks("memory"))?;
+    if !outline.function_exports.contains_key(export::CALL) {
+        return Err(Error::Lacks("`__call` export"));
+    }
+    if let Some(maximum) = limits.maximum.filter(|maximum| memory.initial > u64::from(*maximum)) {
+        return Err(Error::TooLarge { needed: memory.initial, maximum });
+    }
+    let mut rewriter = Rewriter { layout: Layout { outline, needs, memory: limits }, sections: Sections::default() };
+    let anchors = rewriter.copy(wasm).map_err(|error| Error::Invalid(error.to_string()))?;
+    rewriter.append(memory)?;
+    let bytes = rewriter.sections.assemble(wasm);
+    let bodies = Outline::read(&bytes)?.bodies.into_iter().zip(anchors).collect();
+    Ok(Rewritten { bytes, bodies })
+}
+
+#[derive(Default)]
+struct Sections {
+    types: TypeSection,
+    imports: ImportSection,
+    functions: FunctionSection,
+    tables: TableSection,
+    memories: MemorySection,
+    globals: GlobalSection,
+    exports: ExportSection,
+    elements: wasm_encoder::ElementSection,
+    code: CodeSection,
+    /// Those that are copied as they are, by id.
+    untouched: Vec<(u8, Range<usize>)>,
+    names: wasm_encoder::NameSection,
+}
+
+impl Sections {
+    fn assemble(self, wasm: &[u8]) -> Vec<u8> {
+        let copy = |module: &mut wasm_encoder::Module, wanted: SectionId| {
+            for (id, range) in self.untouched.iter().filter(|(id, _)| *id == wanted as u8) {
+                module.section(&RawSection { id: *id, data: &wasm[range.clone()] });
+            }
+        };
+        let mut module = wasm_encoder::Module::new();
+        module.section(&self.types).section(&self.imports).section(&self.functions);
+        module.section(&self.tables).section(&self.memories);
+        copy(&mut module, SectionId::Tag);
+        module.section(&self.globals).section(&self.exports).section(&self.elements);
+        copy(&mut module, SectionId::DataCount);
+        module.section(&self.code);
+        copy(&mut module, SectionId::Data);
+        module.section(&self.names);
+        copy(&mut module, SectionId::Custom);
+        module.finish()
+    }
+}
+
+struct Rewriter<'a> {
+    layout: Layout<'a>,
+    sections: Sections,
+}
+
+impl Reencode for &Layout<'_> {
+    type Error = std::convert::Infallible;
+
+    fn function_index(&mut self, function: u32) -> Result<u32, reencode::Error> {
+        Ok(self.function(function))
+    }
+}
+
+impl Rewriter<'_> {
+    /// Copies the module's own contents, and returns the anchors of each body.
+    fn copy(&mut self, wasm: &[u8]) -> Result<Vec<Vec<Anchor>>, reencode::Error> {
+        let Self { layout, sections } = self;
+        let mut layout = &*layout;
+        let mut anchors = Vec::new();
+        for payload in Parser::new(0).parse_all(wasm) {
+            match payload? {
+                Payload::TypeSection(types) => layout.parse_type_section(&mut sections.types, types)?,
+                Payload::ImportSection(imports) => {
+                    for import in imports.into_imports() {
+                        let import = import?;
+                        match import.ty {
+                            TypeRef::Memory(_) if layout.needs.self_contained => {}
+                            TypeRef::Table(table) if layout.needs.self_contained => {
+                                sections.tables.table(layout.table_type(table)?);
+                            }
+                            ty => _ = sections.imports.import(import.module, import.name, layout.entity_type(ty)?),
+                        }
+                    }
+                }
+                Payload::FunctionSection(types) => layout.parse_function_section(&mut sections.functions, types)?,
+                Payload::TableSection(tables) => layout.parse_table_section(&mut sections.tables, tables)?,
+                Payload::GlobalSection(globals) => layout.parse_global_section(&mut sections.globals, globals)?,
+                Payload::ExportSection(exports) => layout.parse_export_section(&mut sections.exports, exports)?,
+                Payload::ElementSection(elements) => layout.parse_element_section(&mut sections.elements, elements)?,
+                Payload::CodeSectionEntry(code) => {
+                    let function = layout.outline.imported_functions + anchors.len() as u32;
+                    let body = body::rewrite(wasm, &code, function, layout)?;
+                    sections.code.raw(&body.code);
+                    anchors.push(body.anchors);
+                }
+                Payload::MemorySection(_) | Payload::StartSection { .. } | Payload::CodeSectionStart { .. } => {}
+                Payload::CustomSection(custom) if let KnownCustom::Name(names) = custom.as_known() => {
+                    for names in names {
+                        if let wasmparser::Name::Function(names) = names? {
+                            sections.names.functions(&utils::name_map(names, |index| layout.function_index(index))?);
+                        }
+                    }
+                }
+                other => sections.untouched.extend(other.as_section()),
+            }
+        }
+        Ok(anchors)
+    }
+
+    fn append(&mut self, memory: wasmparser::MemoryType) -> Result<(), Error> {
+        let Self { layout, sections } = self;
+        let outline = layout.outline;
+        let (nullary, unary) = (outline.type_count, outline.type_count + 1);
+        sections.types.ty().function([], []);
+        sections.types.ty().function([ValType::I32], [ValType::I32]);
+        if layout.needs.deadline_checks {
+            sections.imports.import(TICK_IMPORT.0, TICK_IMPORT.1, EntityType::Function(nullary));
+        }
+        for added in Added::ALL {
+            sections.functions.function(if added.is_unary() { unary } else { nullary });
+            sections.code.function(&layout.body(added)?);
+        }
+        for _ in 0..Counter::COUNT {
+            let ty = GlobalType { val_type: ValType::I32, mutable: true, shared: false };
+            sections.globals.global(ty, &ConstExpr::i32_const(0));
+        }
+        if layout.needs.self_contained || !outline.imports_memory {
+            let given = if outline.imports_memory { layout.memory.initial.into() } else { 0 };
+            let minimum = memory.initial.max(memory.maximum.map_or(given, |maximum| maximum.min(given)));
+            // A spec has one thread, so sharing would only let `atomic.wait` block for ever.
+            sections.memories.memory(MemoryType { minimum, shared: false, ..memory.into() });
+        }
+
+        let exports = &mut sections.exports;
+        exports.export(export::MEMORY, ExportKind::Memory, 0);
+        exports.export(export::START, ExportKind::Func, layout.added(Added::Start));
+        exports.export(export::COLLECT, ExportKind::Func, layout.added(Added::Collect));
+        exports.export(export::RECOVER, ExportKind::Func, layout.added(Added::Recover));
+        exports.export(export::STACK_POINTER, ExportKind::Global, layout.stack_pointer());
+        exports.export(export::SPARE_PAGES, ExportKind::Global, layout.counter(Counter::SparePages));
+        for (index, _) in (0..).zip(&outline.globals).filter(|(_, global)| global.mutable) {
+            exports.export(&format!("{}{index}", export::STATE_PREFIX), ExportKind::Global, index);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! Names and source positions for the places that engines report.
+
+use std::ops::Range;
+
+use sourcemap::{RawToken, SourceMap};
+
+use super::additions::Layout;
+use super::{CodePosition, Module, Prepared, body};
+use crate::results::{Frame, Location};
+
+/// Where the guest library's sources and functions are, ours and as-pect's.
+const LIBRARY_PATHS: [&str; 3] = ["~lib/assay/", "~lib/@as-pect/assembly/", "node_modules/@as-pect/assembly/"];
+
+/// A decoded source map.
+pub(super) struct Positions {
+    map: SourceMap,
+    /// Those outside the guest library, in the order of their offsets, which source maps call columns.
+    tokens: Vec<RawToken>,
+}
+
+impl Module {
+    /// The frames that a user wants to see: none of the guest library's, and none that the compiler made up.
+    pub fn frames(&self, positions: &[CodePosition]) -> Vec<Frame> {
+        let Ok(prepared) = self.prepared() else { return Vec::new() };
+        positions.iter().filter_map(|position| self.frame(prepared, *position)).collect()
+    }
+
+    /// The name of the function in a slot of the table.
+    pub fn table_function_name(&self, slot: u32) -> Option<&str> {
+        let outline = &self.prepared().ok()?.outline;
+        outline.function_name(*outline.table.get(&slot)?)
+    }
+
+    /// Whether the place is inside the allocator or the collector.
+    pub fn is_runtime(&self, position: CodePosition) -> bool {
+        self.prepared().is_ok_and(|prepared| {
+            prepared.outline.is_runtime(self.layout(prepared).original_function(position.function))
+        })
+    }
+
+    /// A place that the guest named itself, with its line if the source map has it, unless it is the library's.
+    pub fn reported_location(&self, place: Location) -> Option<Location> {
+        (!is_library(&place.path)).then(|| self.location(place.path, place.line, place.column))
+    }
+
+    fn location(&self, path: String, line: u32, column: u32) -> Location {
+        let text = self.positions().and_then(|Positions { map, .. }| {
+            let source = map.sources().position(|source| source == path)?;
+            let text = map.get_source_contents(source as u32)?.lines().nth(line.checked_sub(1)? as usize)?;
+            Some(text.to_owned())
+        });
+        Location { path, line, column, text }
+    }
+
+    fn frame(&self, prepared: &Prepared, position: CodePosition) -> Option<Frame> {
+        let outline = &prepared.outline;
+        let function = self.layout(prepared).original_function(position.function);
+        let defined = function.checked_sub(outline.imported_functions)? as usize;
+        let (original, (rewritten, anchors)) = (outline.bodies.get(defined)?, prepared.rewritten.bodies.get(defined)?);
+        let name = outline.function_name(function);
+        if name.is_some_and(is_hidden) {
+            return None;
+        }
+        // Without an offset, as in a function's prologue, the function's own start is the best there is.
+        let inside = position.offset.map_or(0, |offset| offset.saturating_sub(rewritten.start as u32));
+        let location = body::original_offset(anchors, inside)
+            .and_then(|offset| self.locate(original.start as u32..original.end as u32, offset));
+        Some(Frame { function: name.map_or_else(|| format!("<function {function}>"), short_name), location })
+    }
+
+    /// Code without a position of the user's, such as inlined library code, takes the nearest one in its function.
+    fn locate(&self, function: Range<u32>, offset: u32) -> Option<Location> {
+        let Positions { map, tokens } = self.positions()?;
+        let (before, after) = tokens.split_at(tokens.partition_point(|token| token.dst_col <= offset));
+        let inside = |token: &&RawToken| function.contains(&token.dst_col);
+        let token = before.iter().rev().take_while(inside).chain(after.iter().take_while(inside)).next()?;
+        Some(self.location(map.get_source(token.src_id)?.to_owned(), token.src_line + 1, token.src_col + 1))
+    }
+
+    fn layout<'a>(&self, prepared: &'a Prepared) -> Layout<'a> {
+        Layout { outline: &prepared.outline, needs: self.needs, memory: self.memory }
+    }
+
+    fn positions(&self) -> Option<&Positions> {
+        let decode = || {
+            let mut map = SourceMap::from_slice(&self.source_map).ok()?;
+            map.set_source_root(None::<&str>);
+            let tokens = map.tokens().filter(|token| token.get_source().is_some_and(|path| !is_library(path)));
+            Some(Positions { tokens: tokens.map(|token| token.get_raw_token()).collect(), map })
+        };
+        self.positions.get_or_init(decode).as_ref()
+    }
+}
+
+fn is_library(path: &str) -> bool {
+    LIBRARY_PATHS.iter().any(|library| path.starts_with(library))
+}
+
+fn is_hidden(function: &str) -> bool {
+    let function = function.strip_prefix("start:").unwrap_or(function);
+    is_library(function)
+        || ["~start", "~stack_check"].contains(&function)
+        || function.starts_with("export:")
+        || ["@override", "@virtual", "@varargs"].iter().any(|stub| function.ends_with(stub))
+        || ["#__assay", "#__aspectStrictEquals", "#__aspectAdd"].iter().any(|method| function.contains(method))
+}
+
+/// The compiler's name for a function, without the paths in it.
+fn short_name(function: &str) -> String {
+    let without_paths: String = function
+        .split_inclusive(['<', '>', ',', '(', ')'])
+        .map(|segment| segment.rsplit_once('/').map_or(segment, |(_, name)| name))
+        .collect();
+    match without_paths.rsplit_once('~') {
+        Some((_, inner)) if inner.starts_with("anonymous|") => "<anonymous>".to_owned(),
+        Some((_, inner)) => inner.to_owned(),
+        None if function.starts_with("start:") => "<top level>".to_owned(),
+        None => without_paths,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::short_name;
+
+    #[test]
+    fn names_lose_their_paths() {
+        assert_eq!(short_name("my code/ratio/ratio"), "ratio");
+        assert_eq!(short_name("~lib/map/Map<~lib/string/String,a/b/Point>#get"), "Map<String,Point>#get");
+        assert_eq!(short_name("start:a/b.spec~anonymous|0~anonymous|12"), "<anonymous>");
+        assert_eq!(short_name("start:a/b.spec~anonymous|0~helper"), "helper");
+        assert_eq!(short_name("start:a/b.spec"), "<top level>");
+    }
+}

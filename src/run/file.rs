@@ -1,0 +1,84 @@
+//! One spec file, from its source to its result.
+
+use std::fs;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Instant;
+
+use crate::compile::{Build, Compiler};
+use crate::harness::Harness;
+use crate::host::{Host, Session};
+use crate::module::Module;
+use crate::results::{FileError, FileResult, Node, Origin, Tally};
+use crate::settings::Settings;
+use crate::{files, snapshot, traversal};
+
+pub type Built = Result<(Build, Origin), FileError>;
+
+pub struct FileRunner<'a> {
+    pub settings: &'a Settings,
+    pub compiler: &'a Compiler<'a>,
+    pub harness: &'a dyn Harness,
+}
+
+impl FileRunner<'_> {
+    pub fn must_compile(&self, spec: &str) -> bool {
+        !is_prebuilt(spec) && !self.compiler.is_cached(spec)
+    }
+
+    pub fn build(&self, spec: &str) -> Built {
+        let path = self.settings.project.root.join(spec);
+        if is_prebuilt(spec) {
+            let wasm = fs::read(&path).map_err(|error| FileError::Input(format!("it cannot be read: {error}")))?;
+            let source_map = fs::read(path.with_extension("wasm.map")).unwrap_or_default();
+            return Ok((Build { wasm, source_map, ..Build::default() }, Origin::Prebuilt));
+        }
+        let (build, origin) = self.compiler.build(spec)?;
+        if self.settings.write_binaries {
+            write_beside(&path, "wasm", &build.wasm)?;
+            write_beside(&path, "wat", &build.text)?;
+        }
+        Ok((build, origin))
+    }
+
+    pub fn run(&self, spec: &str, built: Built, starting: &(dyn Fn(&str) + Sync)) -> FileResult {
+        let (mut build, origin) = match built {
+            Ok(built) => built,
+            Err(error) => return FileResult { error: Some(error), ..FileResult::new(spec, Origin::Compiled) },
+        };
+        let mut file = FileResult { warnings: std::mem::take(&mut build.warnings), ..FileResult::new(spec, origin) };
+        if !self.settings.run_tests {
+            return file;
+        }
+        let clock = Instant::now();
+        match self.execute(spec, build, starting) {
+            Ok(root) => {
+                file.root = root;
+                if file.is_ok() && Tally::of([&file]).total() == 0 {
+                    file.warnings.push(format!("{spec} declares no tests"));
+                }
+                snapshot::settle(&self.settings.project.root, &mut file, self.settings.snapshots);
+            }
+            Err(error) => file.error = Some(error),
+        }
+        FileResult { duration: clock.elapsed(), ..file }
+    }
+
+    fn execute(&self, spec: &str, build: Build, starting: &(dyn Fn(&str) + Sync)) -> Result<Node, FileError> {
+        let Settings { memory, timeout, traversal, .. } = self.settings;
+        let module = Arc::new(Module::new(spec, build.wasm, build.source_map, self.harness.needs(), *memory));
+        let loaded = self.harness.load(Arc::clone(&module))?;
+        let mut session = Session::new(loaded.instantiate(Host::new(module))?, *timeout);
+        Ok(traversal::traverse(&mut session, traversal, starting))
+    }
+}
+
+fn is_prebuilt(spec: &str) -> bool {
+    spec.ends_with(".wasm")
+}
+
+fn write_beside(spec: &Path, extension: &str, contents: &[u8]) -> Result<(), FileError> {
+    let path = spec.with_extension(extension);
+    files::write_whole(&path, contents)
+        .map_err(|error| FileError::Input(format!("{} cannot be written: {error}", path.display())))
+}

@@ -1,0 +1,121 @@
+//! The config module, which Node evaluates.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use std::{fs, io};
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::cache::{Cache, Key};
+use crate::files;
+use crate::process::{self, node::Script};
+use crate::traversal::Pattern;
+
+const NAMES: [&str; 4] = ["assay.config.js", "assay.config.mjs", "as-pect.config.js", "as-pect.config.mjs"];
+const SCRIPT: Script = Script { role: "the config's Node process", path: "config/main.mjs", flags: &[] };
+const PATIENCE: Duration = Duration::from_secs(30);
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{file} cannot be read: {cause}")]
+    Unreadable { file: String, cause: io::Error },
+    #[error("{file} cannot be loaded: {cause}")]
+    Threw { file: String, cause: String },
+    #[error("{file}: {cause}")]
+    Invalid { file: String, cause: String },
+    #[error(
+        "{0} is a config for as-pect 6 or older. Rename its `include` to `entries` and its `add` to `include`, \
+         move its `flags` into asconfig.json, and export it with `export default`"
+    )]
+    Outdated(String),
+    #[error(transparent)]
+    Node(process::Error),
+}
+
+/// The keys of a config. Unknown ones are ignored, as in as-pect.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Config {
+    pub entries: Option<Vec<String>>,
+    pub include: Vec<String>,
+    pub disclude: Vec<Pattern>,
+    pub output_binary: bool,
+    pub reporter: Option<String>,
+    /// In milliseconds.
+    pub timeout: Option<u64>,
+    /// Not a key: whether it has `imports`, or an `instantiate` hook that is not plain.
+    pub supplies_imports: bool,
+}
+
+impl Config {
+    pub fn find(root: &Path) -> Option<PathBuf> {
+        NAMES.iter().map(|name| root.join(name)).find(|path| path.is_file())
+    }
+
+    pub fn load(root: &Path, path: &Path, cache: &Cache) -> Result<Self, Error> {
+        let file = files::relative(root, path);
+        let read = || fs::read(path).map_err(|cause| Error::Unreadable { file: file.clone(), cause });
+        let source = read()?;
+        let key = Key::new(&("config", &file), &source);
+        let data = match cache.get(key).and_then(|json| serde_json::from_slice(&json).ok()) {
+            Some(data) => data,
+            None => {
+                let data = evaluate(root, path, &file)?;
+                if depends_on_text_alone(&String::from_utf8_lossy(&source)) && read()? == source {
+                    cache.put(key, data.to_string().as_bytes());
+                }
+                data
+            }
+        };
+        if is_outdated(&data) {
+            return Err(Error::Outdated(file));
+        }
+        serde_path_to_error::deserialize(data).map_err(|cause| Error::Invalid { file, cause: cause.to_string() })
+    }
+}
+
+fn evaluate(root: &Path, path: &Path, file: &str) -> Result<Value, Error> {
+    let mut node = SCRIPT.spawn(root, &[path]).map_err(Error::Node)?;
+    let answer = node.receive::<Result<Value, String>>(PATIENCE).map_err(|error| error.to_string());
+    answer.and_then(|(answer, _)| answer).map_err(|cause| Error::Threw { file: file.to_owned(), cause })
+}
+
+/// as-pect 8 takes such a config for one without specs, and passes.
+fn is_outdated(data: &Value) -> bool {
+    let includes_specs = || data["include"].to_string().contains(".spec.");
+    data["entries"].is_null() && (!data["add"].is_null() || !data["flags"].is_null() || includes_specs())
+}
+
+/// Whether a module has no way to reach anything outside itself, so that Node need not start to evaluate it again.
+fn depends_on_text_alone(source: &str) -> bool {
+    const WAYS_OUT: &str = "import from require module process global globalThis eval Function constructor \
+                            Date Math Intl Temporal performance crypto fetch navigator console localStorage";
+    let is_comment = |line: &str| {
+        let is_closed_last = line.find("*/").is_none_or(|end| end + 2 == line.len());
+        line.starts_with("//") || line.starts_with("/*") && is_closed_last
+    };
+    let is_word = |character: char| character.is_alphanumeric() || character == '_';
+    let code = source.lines().map(str::trim).filter(|line| source.contains("${") || !is_comment(line));
+    let mut words = code.flat_map(|line| line.split(|character| !is_word(character)));
+    !source.contains("\\u") && !words.any(|word| WAYS_OUT.split_whitespace().any(|way_out| way_out == word))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::depends_on_text_alone;
+
+    #[test]
+    fn only_a_closed_module_is_remembered() {
+        assert!(depends_on_text_alone("/** @type {import('a').B} */\n// import x\nexport default { a: ['**/*'] };"));
+        for open in [
+            "export default { entries: [process.env.SPECS] };",
+            "import base from './base.js'; export default base;",
+            "export { default } from './base.js';",
+            "/* a */ export default { timeout: Date.now() }; /* b */",
+            "export default { a: `\n// ${process.pid}\n` };",
+        ] {
+            assert!(!depends_on_text_alone(open), "{open}");
+        }
+    }
+}

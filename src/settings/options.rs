@@ -1,0 +1,112 @@
+//! What a command line asks for. These are assay's own flags, and the other two command lines translate to them.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::report::{self, Target};
+use crate::traversal::Pattern;
+
+/// The flags that choose the spec files.
+#[derive(Args, Clone, Debug, Default)]
+pub struct ProjectOptions {
+    /// Spec files, folders to search, or globs. Without any, the whole project runs
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<String>,
+
+    /// The config module [default: assay.config.js or as-pect.config.js, also .mjs]
+    #[arg(short, long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+
+    /// Leave out spec files whose path matches this regular expression
+    #[arg(short, long, value_name = "REGEX")]
+    pub disclude: Vec<Pattern>,
+
+    /// Where builds are kept [default: node_modules/.cache/assay]
+    #[arg(long, value_name = "FOLDER", help_heading = "Cache")]
+    pub cache_dir: Option<PathBuf>,
+
+    /// Neither read nor write the cache
+    #[arg(long, help_heading = "Cache")]
+    pub no_cache: bool,
+}
+
+#[derive(Args, Clone, Debug, Default)]
+pub struct Options {
+    #[command(flatten)]
+    pub project: ProjectOptions,
+
+    /// Run only tests whose own name matches this regular expression
+    #[arg(short, long, value_name = "REGEX")]
+    pub test: Option<Pattern>,
+
+    /// Run only tests inside a group whose own name matches this regular expression
+    #[arg(short, long, value_name = "REGEX")]
+    pub group: Option<Pattern>,
+
+    /// Store the snapshots that are recorded, and drop those that are not
+    #[arg(short, long)]
+    pub update_snapshots: bool,
+
+    /// Pass when no test runs
+    #[arg(long)]
+    pub pass_with_no_tests: bool,
+
+    /// The compiler's config [default: as-pect.asconfig.json, or else asconfig.json]
+    #[arg(short, long, value_name = "FILE", help_heading = "Compiling")]
+    pub as_config: Option<String>,
+
+    /// Globs of files to compile into every spec, separated by commas
+    #[arg(short, long, value_name = "GLOBS", help_heading = "Compiling")]
+    pub include: Vec<String>,
+
+    /// Write each spec's .wasm and .wat beside it
+    #[arg(short, long, help_heading = "Compiling")]
+    pub output_binary: bool,
+
+    /// Only compile; implies --output-binary
+    #[arg(long, help_heading = "Compiling")]
+    pub no_run: bool,
+
+    /// Print the compiler's statistics for each spec, which compiles them all
+    #[arg(short, long, help_heading = "Compiling")]
+    pub show_stats: bool,
+
+    /// Fail a test, hook or top-level code that runs longer than this [default: 60000]
+    #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Running")]
+    pub timeout: Option<u64>,
+
+    /// How many files run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    pub jobs: Option<NonZeroUsize>,
+
+    /// The first size of an imported memory, in pages of 64 KiB [default: 10]
+    #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(u32).range(..=65536), help_heading = "Running")]
+    pub memory_size: Option<u32>,
+
+    /// The most memory that a spec may have, in pages; -1 is WebAssembly's own limit [default: -1]
+    #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(i32).range(-1..=65536))]
+    #[arg(allow_negative_numbers = true, help_heading = "Running")]
+    pub memory_max: Option<i32>,
+
+    /// List every test, with what it printed
+    #[arg(long, help_heading = "Reports")]
+    pub verbose: bool,
+
+    /// Write a report of the whole run; may be repeated
+    #[arg(long, value_name = "FORMAT=PATH", help_heading = "Reports")]
+    pub report: Vec<Target>,
+
+    /// A JavaScript reporter: a path or the name of a package
+    #[arg(long, value_name = "MODULE", help_heading = "Reports")]
+    pub reporter: Option<String>,
+
+    /// Reporters that take the place of assay's own terminal output.
+    #[arg(skip)]
+    pub console: Option<Vec<report::Request>>,
+
+    /// Passed on to the compiler.
+    #[arg(skip)]
+    pub compiler_flags: Vec<String>,
+}

@@ -1,0 +1,5 @@
+//! Runs the real binary on small projects, with the real compiler. `npm ci` installs the compilers.
+
+mod project;
+
+mod failures;
