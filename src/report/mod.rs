@@ -1,6 +1,7 @@
 //! Turns the stream of events into terminal output and report files.
 
 mod asp;
+mod custom;
 pub mod explain;
 mod file;
 mod github;
@@ -56,7 +57,7 @@ pub fn open(requests: &[Request], root: &Path) -> anyhow::Result<Vec<Box<dyn Rep
             Request::PerEntry(format) => Box::new(file::PerEntry { format, root: root.to_owned() }),
             Request::GitHub => Box::new(github::GitHub::new(root, guard_log)),
             Request::Terminal { verbose } => Box::new(terminal::Terminal::new(verbose)),
-            Request::Custom(_) => anyhow::bail!("{request:?} is not available yet"),
+            Request::Custom(name) => Box::new(custom::Custom::start(name, root)?),
         })
     };
     requests.into_iter().map(open).collect()

@@ -2,4 +2,6 @@
 
 mod project;
 
+mod custom_reporters;
 mod failures;
+mod reports;

@@ -79,6 +79,7 @@ impl<'a> Facts<'a> {
         let tests = Tally::of([file]);
         let test_count = tests.ran() + tests.not_run + tests.blocked;
         let warning = |text: &String| Notice { kind: "Warning", message: text.clone(), stack_trace: String::new() };
+        let error = |row: &Row<'_>| Some(Notice::of_row(row.subject.error_type()?, row));
         let snapshots = file.snapshots;
         Self {
             file_name: &file.path,
@@ -89,7 +90,7 @@ impl<'a> Facts<'a> {
             group_pass_count,
             todo_count: tests.todo,
             warnings: file.warnings.iter().map(warning).collect(),
-            errors: rows::of_file(file).iter().filter_map(Notice::of_error).collect(),
+            errors: rows::of_file(file).iter().filter_map(error).collect(),
             snapshot_stats: SnapshotStats {
                 total: snapshots.matched + snapshots.added + snapshots.changed + snapshots.removed,
                 added: snapshots.added,
@@ -103,12 +104,8 @@ impl<'a> Facts<'a> {
 }
 
 impl Notice {
-    fn of_error(row: &Row<'_>) -> Option<Self> {
-        Some(Self {
-            kind: row.subject.error_type()?,
-            message: row.aspect_message().unwrap_or_default(),
-            stack_trace: row.stack().unwrap_or_default(),
-        })
+    pub fn of_row(kind: &'static str, row: &Row<'_>) -> Self {
+        Self { kind, message: row.aspect_message().unwrap_or_default(), stack_trace: row.stack().unwrap_or_default() }
     }
 }
 

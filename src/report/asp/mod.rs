@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anstyle::Style;
 
-pub(super) use self::facts::Facts;
+pub(super) use self::facts::{Facts, Notice};
 use self::page::{BAD, GOOD, Page, Piece};
 use super::{Reporter, print};
 use crate::results::{Event, Exit, FileResult, Kind, Node, Output, RunResult};

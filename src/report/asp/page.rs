@@ -115,6 +115,12 @@ pub fn failed_group_name<'a>(ancestors: &[&'a Node], group: &'a Node) -> Option<
     (own.verdict.fails_the_run() && own.subject.error_type().is_none()).then_some(name)
 }
 
+/// as-pect logs a trace as a string.
+pub fn log_text(output: &Output, profile: &Profile) -> String {
+    let text = explain::output(output, profile);
+    if matches!(output, Output::Trace { .. }) { format!("\"{}\"", text.replace('"', "\\\"")) } else { text }
+}
+
 /// What a program writes to its standard streams is no log: as-pect lets it through untouched.
 pub fn is_log(output: &Output) -> bool {
     !matches!(output, Output::Text { stream: Stream::Stdout | Stream::Stderr, .. })

@@ -28,7 +28,7 @@ pub fn file(file: &FileResult) -> Page<'_> {
 }
 
 pub fn log(output: &Output) -> String {
-    page::line(NOTE, "     [Log]:", &explain::output(output, &Profile::SUMMARY))
+    page::line(NOTE, "     [Log]:", &page::log_text(output, &Profile::SUMMARY))
 }
 
 fn failed_group<'a>(page: &mut Page<'a>, ancestors: &[&'a Node], group: &'a Node) {

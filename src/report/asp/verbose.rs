@@ -70,7 +70,7 @@ pub fn file(file: &FileResult) -> Page<'_> {
 }
 
 pub fn log(output: &Output) -> String {
-    let mut text = page::line(NOTE, "     [Log]:", &explain::output(output, &Profile::VERBOSE));
+    let mut text = page::line(NOTE, "     [Log]:", &page::log_text(output, &Profile::VERBOSE));
     if let Output::Value { stack, .. } | Output::Trace { stack, .. } = output
         && !stack.is_empty()
     {
