@@ -2,21 +2,21 @@
 
 use std::path::Path;
 
-use clap::{ArgAction, Args};
+use clap::Args;
 
-use crate::report::{AspConsole, Detail, EntryFormat, Request};
+use crate::report::{self, AspConsole, Detail, EntryFormat, Request};
 use crate::results::Exit;
 use crate::settings::Options;
 
 #[derive(Args)]
-#[command(version, disable_version_flag = true, args_override_self = true)]
+#[command(args_override_self = true)]
 pub struct Asp {
     #[command(flatten)]
     options: Options,
 
     /// Print the version
-    #[arg(short, long, action = ArgAction::Version)]
-    version: (),
+    #[arg(short, long)]
+    version: bool,
 
     /// Print no banner
     #[arg(short, long, help_heading = "Reports")]
@@ -45,6 +45,10 @@ pub struct Asp {
 
 impl Asp {
     pub fn execute(mut self, root: &Path) -> anyhow::Result<Exit> {
+        if self.version {
+            report::print(&format!("{}\n", AspConsole::version_line()));
+            return Ok(Exit::Passed);
+        }
         let formats = [
             (self.json, EntryFormat::Json),
             (self.csv, EntryFormat::Csv),

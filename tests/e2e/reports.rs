@@ -133,6 +133,23 @@ fn as_pect_console_keeps_its_labels_and_says_where_and_why() {
 }
 
 #[test]
+fn as_pect_console_and_files_count_and_show_snapshots() {
+    let project = Project::with_spec(r#"it("stores", () => { expect(1).toMatchSnapshot("sum"); });"#);
+    project.call(&["asp"]).exits(0).says("[Snapshots]: 1 / 1, Added 1, Changed 0, Removed 0");
+    project.edit("a.spec.ts", "expect(1)", "expect(2)");
+    let changed = project.call(&["asp", "--summary", "--junit"]);
+    changed.exits(1).says("[Snapshot]: stores[0]!~sum[0]\n- 1\n+ 2\n").says("0 / 1, Added 0, Changed 1, Removed 0");
+    let xml = project.read("a.spec.xml");
+    assert!(xml.contains(r#"failures="1""#) && xml.contains("<system-out>Snapshot: stores[0]!~sum[0]"), "{xml}");
+    project.call(&["asp", "-u"]).exits(0).says("[Snapshots]: 1 / 1, Added 1, Changed 0, Removed 0");
+}
+
+#[test]
+fn asp_prints_as_pects_version_line() {
+    Project::bare().call(&["asp", "-v"]).exits(0).says("⚡AS-pect⚡ Test suite runner [9.0.0]").never("[Summary]");
+}
+
+#[test]
 fn a_closed_pipe_changes_no_verdict() {
     let project = Project::with_spec(r#"it("passes", () => { log(1); });"#).env("GITHUB_ACTIONS", "true");
     let (reader, writer) = std::io::pipe().unwrap();

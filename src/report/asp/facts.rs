@@ -8,6 +8,7 @@ use similar::{ChangeTag, TextDiff};
 
 use crate::report::rows::{self, Row};
 use crate::results::{Cause, FileResult, Kind, Status, Tally};
+use crate::snapshot;
 
 /// Past this, a diff is no longer the shortest one.
 const DIFF_TIME: Duration = Duration::from_secs(1);
@@ -80,7 +81,6 @@ impl<'a> Facts<'a> {
         let test_count = tests.ran() + tests.not_run + tests.blocked;
         let warning = |text: &String| Notice { kind: "Warning", message: text.clone(), stack_trace: String::new() };
         let error = |row: &Row<'_>| Some(Notice::of_row(row.subject.error_type()?, row));
-        let snapshots = file.snapshots;
         Self {
             file_name: &file.path,
             pass: file.is_ok(),
@@ -91,15 +91,20 @@ impl<'a> Facts<'a> {
             todo_count: tests.todo,
             warnings: file.warnings.iter().map(warning).collect(),
             errors: rows::of_file(file).iter().filter_map(error).collect(),
-            snapshot_stats: SnapshotStats {
-                total: snapshots.matched + snapshots.added + snapshots.changed + snapshots.removed,
-                added: snapshots.added,
-                removed: snapshots.removed,
-                different: snapshots.changed,
-            },
+            snapshot_stats: file.snapshots.into(),
             snapshot_changes,
             has_results: test_count + tests.todo > 0 || !file.is_ok(),
         }
+    }
+}
+
+/// Only snapshots that failed count as different or removed. As in as-pect, one that `-u` wrote counts as added.
+impl From<snapshot::Tally> for SnapshotStats {
+    fn from(tally: snapshot::Tally) -> Self {
+        let added = tally.added + tally.rewritten;
+        let different = tally.changed - tally.rewritten + tally.missing;
+        let removed = tally.removed - tally.dropped;
+        Self { total: tally.matched + added + different + removed, added, removed, different }
     }
 }
 
