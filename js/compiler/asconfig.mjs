@@ -1,6 +1,5 @@
 // Edits each asconfig file on its way to asc, which then merges them by its own rules.
 
-import { createRequire } from "node:module";
 import path from "node:path";
 
 /** Parts of as-pect and its coverage tool. assay brings its own. */
@@ -30,10 +29,9 @@ export function adaptConfig(text, file, ascArguments, inputs) {
   }
   config.entries &&= withoutReplaced(config.entries);
   if (typeof config.extends === "string" && !config.extends.startsWith(".") && !path.isAbsolute(config.extends)) {
-    // A package that appears nearer to this file would be chosen instead.
-    for (const folder of createRequire(file).resolve.paths(config.extends) ?? []) {
-      if (folder.endsWith("node_modules")) inputs.read(path.join(folder, config.extends));
-    }
+    // asc reads it by its real path, which says nothing of the search and the links that led there.
+    const inside = config.extends.replace(/^(@[^/]+\/)?[^/]+/, ".");
+    inputs.read(path.resolve(inputs.findPackage(config.extends, path.dirname(file)) ?? ".", inside));
   }
   return { text: JSON.stringify(config), hasOwnTransform };
 }

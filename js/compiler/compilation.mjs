@@ -4,14 +4,18 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { adaptConfig } from "./asconfig.mjs";
-import { Inputs } from "./inputs.mjs";
+import { describe, Inputs } from "./inputs.mjs";
 import { reflection } from "./reflection.mjs";
 import { findUnusedExpectations } from "./unused-expectations.mjs";
 
 /**
  * @typedef {typeof import("assemblyscript")} Compiler
- * @typedef {{ asc: typeof import("assemblyscript/asc"), compiler: Compiler }} Toolchain
- * @typedef {{ arguments: string[] }} Request
+ * @typedef {object} Toolchain What lasts from one build to the next.
+ * @property {typeof import("assemblyscript/asc")} asc
+ * @property {Compiler} compiler
+ * @property {import("./reuse.mjs").Reuse} reuse
+ * @property {import("./transforms/loaded.mjs").LoadedTransforms} transforms
+ * @typedef {{ arguments: string[], run: number }} Request `run` is the same for all the builds of one run.
  */
 
 // The names under which assay's arguments refer to the guest library.
@@ -37,34 +41,32 @@ function readGuestFile(name) {
 export class Compilation {
   /**
    * @param {Toolchain} toolchain
-   * @param {import("./reuse.mjs").Reuse} reuse
    * @param {Request} request
    */
-  constructor(toolchain, reuse, request) {
+  constructor(toolchain, request) {
     this.toolchain = toolchain;
-    this.reuse = reuse;
     this.request = request;
     this.inputs = new Inputs();
     /** @type {Map<string, Uint8Array | string>} */
     this.outputs = new Map();
     /** @type {string[]} */
     this.warnings = [];
-    this.hasOwnTransform = request.arguments.includes("--transform");
     this.hasParsed = false;
   }
 
   async run() {
-    const { asc, compiler } = this.toolchain;
+    const { asc, compiler, reuse, transforms } = this.toolchain;
     const standardFiles = { ...asc.libraryFiles };
     const stderr = asc.createMemoryStream();
-    this.reuse.isSafe = () => !this.hasOwnTransform;
+    reuse.isSafe = () => !transforms.watch;
+    if (this.request.arguments.includes("--transform")) await transforms.startWatching();
     let failed = true;
     try {
       const { error } = await asc.main(this.request.arguments, {
         stdout: stderr,
         stderr,
         readFile: (name, folder) => this.read(name, folder),
-        listFiles: (name, folder) => this.list(name, folder),
+        listFiles: async (name, folder) => transforms.unwatched(() => this.list(name, folder)),
         writeFile: (name, contents) => void this.outputs.set(path.basename(name), contents),
         transforms: /** @type {any[]} */ ([reflection(compiler), { afterParse: this.afterParse.bind(this) }]),
       });
@@ -88,14 +90,18 @@ export class Compilation {
    * @param {string} name
    * @param {string} folder
    */
-  read(name, folder) {
-    if (folder === GUEST_LIBRARY) return readGuestFile(name);
-    if (name === GUEST_ENTRY) return readGuestFile("assay/entry.ts");
+  async read(name, folder) {
+    const { transforms } = this.toolchain;
+    if (folder === GUEST_LIBRARY) return transforms.unwatched(() => readGuestFile(name));
+    if (name === GUEST_ENTRY) return transforms.unwatched(() => readGuestFile("assay/entry.ts"));
     const file = path.resolve(folder, name);
-    const text = this.inputs.read(file);
+    // What is not source is a config or is read by a transform, so it bears on the transforms that are loaded.
+    const inputs = name.endsWith(".ts") ? this.inputs : (transforms.watch?.inputs ?? this.inputs);
+    const bytes = transforms.unwatched(() => inputs.read(file));
+    const text = bytes && new TextDecoder().decode(bytes);
     if (text === null || this.hasParsed || !name.endsWith(".json")) return text;
-    const config = adaptConfig(text, file, this.request.arguments, this.inputs);
-    this.hasOwnTransform ||= config.hasOwnTransform;
+    const config = transforms.unwatched(() => adaptConfig(text, file, this.request.arguments, inputs));
+    if (config.hasOwnTransform && bytes) (await transforms.startWatching()).inputs.read(file, bytes);
     return config.text;
   }
 
@@ -104,7 +110,9 @@ export class Compilation {
    * @param {string} folder
    */
   list(name, folder) {
-    return name === GUEST_LIBRARY ? ["assay-globals.ts"] : this.inputs.listSources(path.resolve(folder, name));
+    if (name === GUEST_LIBRARY) return ["assay-globals.ts"];
+    const names = this.inputs.list(path.resolve(folder, name));
+    return names?.filter((name) => name.endsWith(".ts") && !name.endsWith(".d.ts")) ?? null;
   }
 
   /**
@@ -115,14 +123,16 @@ export class Compilation {
     const outputs = ["output.wasm", "output.wasm.map", "output.wat"].map((name) =>
       Buffer.from(this.outputs.get(name) ?? ""),
     );
-    const { files, contents, listings } = this.inputs;
+    const { watch } = this.toolchain.transforms;
+    watch?.catchUp();
+    const { description, contents } = describe(watch ? [this.inputs, watch.inputs] : [this.inputs]);
     return {
       reply: {
         failed,
         diagnostics,
         warnings: this.warnings,
         outputLengths: outputs.map((output) => output.length),
-        inputs: { files: [...files], listings: [...listings], complete: !this.hasOwnTransform },
+        inputs: description,
       },
       bytes: [...outputs, ...contents],
     };

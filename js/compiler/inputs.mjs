@@ -3,63 +3,117 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import path from "node:path";
 
+/** Paths are absolute here, and relative to the project once they are described. Null stands for absent. */
 export class Inputs {
   constructor() {
-    /**
-     * The length of each file that was read, or null for one that was absent.
-     * @type {Map<string, number | null>}
-     */
+    /** @type {Map<string, Buffer | null>} */
     this.files = new Map();
-    /**
-     * The bytes of those files in the same order. assay hashes these, since the disk may have changed meanwhile.
-     * @type {Buffer[]}
-     */
-    this.contents = [];
     /** @type {Map<string, string[] | null>} */
     this.listings = new Map();
     /** @type {Map<string, string | null>} */
-    this.texts = new Map();
+    this.variables = new Map();
+    /** False once something has been used that cannot be checked later. */
+    this.complete = true;
   }
 
   /**
-   * @param {string} file An absolute path.
-   * @returns {string | null}
+   * @param {string} file
+   * @param {Buffer} [contents] What somebody else has just read from it.
    */
-  read(file) {
-    if (!this.texts.has(file)) {
-      const bytes = attempt(() => (statSync(file, { throwIfNoEntry: false }) ? readFileSync(file) : null));
-      this.files.set(relative(file), bytes ? bytes.length : null);
-      if (bytes) this.contents.push(bytes);
-      this.texts.set(file, bytes ? new TextDecoder().decode(bytes) : null);
-    }
-    return this.texts.get(file) ?? null;
+  read(file, contents) {
+    if (!this.files.has(file)) this.files.set(file, contents ?? readFile(file));
+    return this.files.get(file) ?? null;
+  }
+
+  /** @param {string} folder */
+  list(folder) {
+    if (!this.listings.has(folder)) this.listings.set(folder, listFolder(folder));
+    return this.listings.get(folder) ?? null;
   }
 
   /**
-   * The source files directly in a folder, by asc's rule.
-   * @param {string} folder An absolute path.
+   * Records whatever is at a path.
+   * @param {string} place
    */
-  listSources(folder) {
-    const names = attempt(() => readdirSync(folder));
-    this.listings.set(relative(folder), names);
-    return names?.filter((name) => name.endsWith(".ts") && !name.endsWith(".d.ts")) ?? null;
+  look(place) {
+    if (!this.read(place)) this.list(place);
   }
-}
 
-/** @param {string} file */
-function relative(file) {
-  return path.relative(".", file).replaceAll(path.sep, "/");
+  /**
+   * Searches as Node does, and so records that no nearer package has the name.
+   * @param {string} specifier
+   * @param {string} from
+   * @returns {string | undefined} The package's folder.
+   */
+  findPackage(specifier, from) {
+    const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+    const folder = path.resolve(from, "node_modules", name);
+    if (this.read(path.join(folder, "package.json"))) return folder;
+    const above = path.resolve(from, "..");
+    return above === path.resolve(from) ? undefined : this.findPackage(specifier, above);
+  }
+
+  /**
+   * @param {string} name
+   * @param {NodeJS.ProcessEnv} variables
+   */
+  noteVariable(name, variables) {
+    if (!this.variables.has(name)) this.variables.set(name, variable(name, variables));
+  }
+
+  /** Whether everything is still as it was recorded. */
+  isUnchanged() {
+    return (
+      [...this.files].every(([file, old]) => (old ? readFile(file)?.equals(old) : !readFile(file))) &&
+      [...this.listings].every(([folder, old]) => JSON.stringify(listFolder(folder)) === JSON.stringify(old)) &&
+      [...this.variables].every(([name, old]) => variable(name, process.env) === old)
+    );
+  }
 }
 
 /**
- * asc takes whatever cannot be read as absent.
- * @template T
- * @param {() => T} action
+ * For a reply. assay hashes the very bytes that were read, since the disk may have changed meanwhile.
+ * @param {Inputs[]} all
  */
-function attempt(action) {
+export function describe(all) {
+  const files = all.flatMap((inputs) => [...inputs.files]);
+  /** @param {string} place */
+  const relative = (place) => path.relative(".", place).replaceAll(path.sep, "/");
+  return {
+    description: {
+      files: files.map(([file, contents]) => [relative(file), contents?.length ?? null]),
+      listings: all.flatMap((inputs) => [...inputs.listings]).map(([folder, names]) => [relative(folder), names]),
+      variables: all.flatMap((inputs) => [...inputs.variables]),
+      complete: all.every((inputs) => inputs.complete),
+    },
+    contents: files.flatMap(([, contents]) => contents ?? []),
+  };
+}
+
+// asc takes whatever cannot be read as absent, and so do these two.
+
+/** @param {string} file */
+function readFile(file) {
   try {
-    return action();
+    return statSync(file, { throwIfNoEntry: false })?.isFile() ? readFileSync(file) : null;
   } catch {
     return null;
   }
+}
+
+/** @param {string} folder */
+function listFolder(folder) {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * @param {string} name
+ * @param {NodeJS.ProcessEnv} variables
+ */
+function variable(name, variables) {
+  return Object.hasOwn(variables, name) ? String(variables[name]) : null;
 }

@@ -4,16 +4,23 @@ import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
 import { Compilation } from "./compilation.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
+import { LoadedTransforms } from "./transforms/loaded.mjs";
 
 const [compilerFolder] = process.argv.slice(2);
 /** @param {string} name */
 const load = (name) => import(pathToFileURL(`${compilerFolder}/dist/${name}.js`).href);
 
+const asc = await load("asc");
+const compiler = await load("assemblyscript");
 /** @type {import("./compilation.mjs").Toolchain} */
-const toolchain = { asc: await load("asc"), compiler: await load("assemblyscript") };
-const reuse = reuseParsedSources(toolchain.compiler);
+const toolchain = { asc, compiler, reuse: reuseParsedSources(compiler), transforms: new LoadedTransforms() };
 
 for (;;) {
-  const { reply, bytes } = await new Compilation(toolchain, reuse, receive().message).run();
+  const request = receive().message;
+  if (toolchain.transforms.isStaleFor(request)) {
+    send(null);
+    process.exit(0);
+  }
+  const { reply, bytes } = await new Compilation(toolchain, request).run();
   send(reply, bytes);
 }

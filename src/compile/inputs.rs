@@ -1,9 +1,9 @@
 //! What a build looked at, and whether the disk still looks the same.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::{env, fs};
 
 use blake3::Hash;
 use serde::{Deserialize, Serialize};
@@ -11,11 +11,12 @@ use serde::{Deserialize, Serialize};
 use crate::cache::digest;
 use crate::process::lock;
 
-/// Something on disk, by its path from the project's root.
+/// Something on disk, by its path from the project's root, or a variable of the environment.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Input {
     File(String),
     Listing(String),
+    Variable(String),
 }
 
 /// Each input with the hash of what was found there, or `None` where nothing was.
@@ -50,6 +51,7 @@ impl Disk {
             Input::Listing(path) => fs::read_dir(self.root.join(path)).ok().map(|entries| {
                 hash_listing(entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned()).collect())
             }),
+            Input::Variable(name) => env::var_os(name).map(|value| blake3::hash(value.as_encoded_bytes())),
         };
         lock(&self.seen).insert(input.clone(), hash);
         hash

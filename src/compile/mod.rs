@@ -14,7 +14,7 @@ pub use options::Options;
 pub use toolchain::Toolchain;
 
 use self::inputs::{Disk, Inputs};
-use self::worker::Worker;
+use self::worker::{Request, Worker};
 use crate::cache::{Cache, Key};
 use crate::process::lock;
 use crate::results::{FileError, Origin};
@@ -62,11 +62,15 @@ impl Workers {
     }
 
     /// A worker that fails is not put back, so the next spec gets a new one.
-    fn compile(&self, arguments: &[String]) -> anyhow::Result<worker::Outcome> {
-        let mut worker = self.take()?;
-        let outcome = worker.compile(arguments)?;
-        lock(&self.idle).push(worker);
-        Ok(outcome)
+    fn compile(&self, request: &Request<'_>) -> anyhow::Result<worker::Outcome> {
+        // Only a worker from an earlier run can be out of date, so this ends with a new one at the latest.
+        loop {
+            let mut worker = self.take()?;
+            if let Some(outcome) = worker.compile(request)? {
+                lock(&self.idle).push(worker);
+                return Ok(outcome);
+            }
+        }
     }
 }
 
@@ -76,6 +80,7 @@ pub struct Compiler<'a> {
     cache: &'a Cache,
     arguments: Vec<String>,
     disk: Disk,
+    run: u32,
     /// What the cache must agree with, unless builds are not to come from it.
     fingerprint: Option<blake3::Hash>,
 }
@@ -84,7 +89,7 @@ impl<'a> Compiler<'a> {
     pub fn new(workers: &'a Workers, cache: &'a Cache, options: &Options) -> Self {
         let (arguments, disk) = (options.arguments(&workers.root), Disk::new(workers.root.clone()));
         let fingerprint = workers.toolchain().ok().filter(|_| !options.statistics).map(|it| it.fingerprint);
-        Self { workers, cache, arguments, disk, fingerprint }
+        Self { workers, cache, arguments, disk, run: fastrand::u32(..), fingerprint }
     }
 
     pub fn workers(&self) -> &Workers {
@@ -101,7 +106,10 @@ impl<'a> Compiler<'a> {
             return Ok((build, Origin::Cached));
         }
         let arguments = [&[options::as_argument(spec)], &self.arguments[..]].concat();
-        let outcome = self.workers.compile(&arguments).map_err(|error| FileError::Infrastructure(error.to_string()))?;
+        let outcome = self
+            .workers
+            .compile(&Request { arguments: &arguments, run: self.run })
+            .map_err(|error| FileError::Infrastructure(error.to_string()))?;
         let build = outcome.build.map_err(FileError::Compile)?;
         if let Some(inputs) = outcome.inputs.filter(|_| self.fingerprint.is_some()) {
             self.cache.store(self.build_key(spec, &inputs), &build);

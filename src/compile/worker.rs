@@ -31,8 +31,10 @@ pub struct Outcome {
 }
 
 #[derive(Serialize)]
-struct Request<'a> {
-    arguments: &'a [String],
+pub struct Request<'a> {
+    pub arguments: &'a [String],
+    /// The same for all the builds of one run.
+    pub run: u32,
 }
 
 /// Its bytes are the outputs and then the contents of the files that were read.
@@ -50,6 +52,7 @@ struct Reply {
 struct ReplyInputs {
     files: Vec<(String, Option<usize>)>,
     listings: Vec<(String, Option<Vec<String>>)>,
+    variables: Vec<(String, Option<String>)>,
     complete: bool,
 }
 
@@ -58,9 +61,10 @@ impl Worker {
         SCRIPT.spawn(root, &[&toolchain.folder]).map(Self)
     }
 
-    pub fn compile(&mut self, arguments: &[String]) -> Result<Outcome, process::Error> {
-        self.0.send(&Request { arguments }, &[])?;
-        let (reply, bytes): (Reply, _) = self.0.receive(PATIENCE)?;
+    /// `None` means that the transforms which it has loaded are out of date, and that it has ended.
+    pub fn compile(&mut self, request: &Request<'_>) -> Result<Option<Outcome>, process::Error> {
+        self.0.send(request, &[])?;
+        let (Some(reply), bytes) = self.0.receive::<Option<Reply>>(PATIENCE)? else { return Ok(None) };
         let mut rest = &bytes[..];
         let mut take = |length| rest.split_off(..length).unwrap_or_default();
 
@@ -69,7 +73,10 @@ impl Worker {
         let files = files.map(|(path, length)| (Input::File(path), length.map(|length| blake3::hash(take(length)))));
         let listings = reply.inputs.listings.into_iter();
         let listings = listings.map(|(path, names)| (Input::Listing(path), names.map(hash_listing)));
-        let inputs = reply.inputs.complete.then(|| files.chain(listings).collect());
+        let variables = reply.inputs.variables.into_iter();
+        let variables =
+            variables.map(|(name, value)| (Input::Variable(name), value.map(|it| blake3::hash(it.as_bytes()))));
+        let inputs = reply.inputs.complete.then(|| files.chain(listings).chain(variables).collect());
 
         let diagnostics = reply.diagnostics.trim_end().replace("\r\n", "\n");
         let build = if reply.failed {
@@ -79,6 +86,6 @@ impl Worker {
             warnings.extend(reply.warnings);
             Ok(Build { wasm, source_map, text, warnings })
         };
-        Ok(Outcome { build, inputs })
+        Ok(Some(Outcome { build, inputs }))
     }
 }

@@ -5,3 +5,4 @@ mod project;
 mod custom_reporters;
 mod failures;
 mod reports;
+mod transforms;

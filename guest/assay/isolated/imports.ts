@@ -3,14 +3,7 @@
 import { Callback } from "../core/imports";
 
 @external("assay", "declareNode")
-export declare function declareNode(
-  name: string,
-  id: i32,
-  flags: i32,
-  body: usize,
-  context: usize,
-  parent: i32,
-): void;
+export declare function declareNode(name: string, id: i32, flags: i32, body: usize, context: usize, parent: i32): void;
 
 @external("assay", "declareHook")
 export declare function declareHook(kind: i32, hook: usize, context: usize, owner: i32): void;
