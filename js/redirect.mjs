@@ -1,8 +1,9 @@
 // Lets a project's own modules load ours under the name of a package that need not be installed.
 // Node loads this file a second time, on its loader thread, for the two hooks at the end.
 
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import Module, { register } from "node:module";
+import path from "node:path";
 import { pathToFileURL } from "node:url";
 
 const FROM_PROJECT = "assay-project:";
@@ -27,9 +28,10 @@ export async function redirect(urls) {
  * @param {string} name
  * @returns {Promise<Record<string, any>>}
  */
-export function importFromProject(name) {
-  const isFile = /^\.\.?[\\/]/.test(name) || (existsSync(name) && statSync(name).isFile());
-  return import(isFile ? pathToFileURL(name).href : FROM_PROJECT + name);
+export async function importFromProject(name) {
+  if (statSync(name, { throwIfNoEntry: false })?.isFile()) return import(pathToFileURL(name).href);
+  if (/^\.\.?[\\/]/.test(name) || path.isAbsolute(name)) throw new Error(`there is no file ${path.resolve(name)}`);
+  return import(FROM_PROJECT + name);
 }
 
 /** @type {{ urls: Record<string, string>, project: string }} */

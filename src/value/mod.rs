@@ -2,6 +2,7 @@
 
 pub mod diff;
 mod digest;
+pub mod kind;
 mod line;
 mod page;
 mod print;

@@ -116,6 +116,7 @@ fn a_broken_reporter_fails_a_passing_run_and_says_why() {
     for (source, why) in cases {
         with_reporter(&project, source).exits(1).says("the reporter ./reporter.js failed").says(why).never("Pass!");
     }
+    project.call(&["asp", "--reporter", "./absent.js"]).exits(1).says("there is no file");
     project.call(&["asp", "--reporter", "absent-reporter"]).exits(1).says("Cannot find package 'absent-reporter'");
 }
 

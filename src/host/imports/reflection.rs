@@ -5,20 +5,7 @@ use super::{AS_PECT, Answer, Call, Import, Parameter};
 use crate::host::values::Link;
 use crate::host::{Host, Stop};
 use crate::results::{Cause, Family, Output, Phase, RecordedSnapshot};
-use crate::value::{ListKind, RecordKind, Shape, Type, Value};
-
-/// The guest's numbers for the kinds of value.
-mod kind {
-    pub const STRING: i32 = 2;
-    pub const ARRAY_BUFFER: i32 = 3;
-    pub const MAP: i32 = 4;
-    pub const SET: i32 = 5;
-    pub const FUNCTION: i32 = 6;
-    pub const FLOAT: i32 = 8;
-    pub const BOOLEAN: i32 = 9;
-    pub const ARRAY: i32 = 10;
-    pub const TYPED_ARRAY: i32 = 11;
-}
+use crate::value::{ListKind, RecordKind, Shape, Type, Value, kind};
 
 /// More than this from one file are a runaway loop.
 const MAX_SNAPSHOTS: u32 = 1_000_000;

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::report::asp::page::log_text;
 use crate::report::explain;
 use crate::results::{Expected, Output, Stack, Stream, Wanted};
-use crate::value::{ListKind, Part, PartId, Profile, RecordKind, Shape, Token, Type, Value, decode};
+use crate::value::{ListKind, Part, PartId, Profile, RecordKind, Shape, Token, Type, Value, decode, kind};
 
 const MAX_INDENT: usize = 256;
 
@@ -38,25 +38,6 @@ pub struct Limits {
     max_expand_level: Option<usize>,
     max_property_count: Option<usize>,
     max_line_length: Option<usize>,
-}
-
-/// as-pect's `ReflectedValueType`.
-#[derive(Clone, Copy)]
-enum Kind {
-    Class = 1,
-    String,
-    ArrayBuffer,
-    Map,
-    Set,
-    Function,
-    Integer,
-    Float,
-    Boolean,
-    Array,
-    TypedArray,
-    Finite,
-    Truthy,
-    Falsy,
 }
 
 impl Values {
@@ -136,15 +117,15 @@ impl Values {
 /// Words that stand for a value: a trace, or an expectation such as `Truthy`.
 fn describe_text(type_name: &str, text: &str, place: Place) -> Json {
     let kind = match text {
-        "Finite" => Kind::Finite,
-        "Truthy" => Kind::Truthy,
-        "Falsy" => Kind::Falsy,
-        _ => Kind::String,
+        "Finite" => kind::FINITE,
+        "Truthy" => kind::TRUTHY,
+        "Falsy" => kind::FALSY,
+        _ => kind::STRING,
     };
     let ty = Type { name: type_name.to_owned(), ..Type::default() };
     let part = Part { ty: ty.into(), address: 0, shape: Shape::String(text.encode_utf16().collect()) };
     let mut description = describe_part(&part, place);
-    description["fields"]["type"] = (kind as u8).into();
+    description["fields"]["type"] = kind.into();
     description
 }
 
@@ -152,27 +133,27 @@ fn describe_part(Part { ty, address, shape }: &Part, place: Place) -> Json {
     // As in as-pect, a 64-bit integer is text, since a JavaScript number cannot hold every one.
     let integer = |number: Json| if ty.width == 8 { number.to_string().into() } else { number };
     let (kind, value, size) = match shape {
-        Shape::Null => (Kind::Class, json!(0), 0),
-        Shape::NullFunction => (Kind::Function, json!(0), 0),
-        Shape::Bool(truth) => (Kind::Boolean, json!(u8::from(*truth)), ty.width as usize),
-        Shape::Signed(number) => (Kind::Integer, integer(json!(number)), ty.width as usize),
-        Shape::Unsigned(number) => (Kind::Integer, integer(json!(number)), ty.width as usize),
-        Shape::Float(number) => (Kind::Float, json!(ryu_js::Buffer::new().format(*number)), ty.width as usize),
-        Shape::String(units) => (Kind::String, json!(decode(units)), units.len()),
-        Shape::Function { name, .. } => (Kind::Function, json!(name), 0),
-        Shape::List(ListKind::Array, items) => (Kind::Array, json!(0), items.len()),
-        Shape::List(ListKind::TypedArray, items) => (Kind::TypedArray, json!(0), items.len()),
-        Shape::List(ListKind::Buffer, items) => (Kind::ArrayBuffer, json!(0), items.len()),
-        Shape::List(ListKind::Set, items) => (Kind::Set, json!(0), items.len()),
-        Shape::Record(RecordKind::Class, entries) => (Kind::Class, json!(0), entries.len()),
-        Shape::Record(RecordKind::Map, entries) => (Kind::Map, json!(0), entries.len()),
+        Shape::Null => (kind::CLASS, json!(0), 0),
+        Shape::NullFunction => (kind::FUNCTION, json!(0), 0),
+        Shape::Bool(truth) => (kind::BOOLEAN, json!(u8::from(*truth)), ty.width as usize),
+        Shape::Signed(number) => (kind::INTEGER, integer(json!(number)), ty.width as usize),
+        Shape::Unsigned(number) => (kind::INTEGER, integer(json!(number)), ty.width as usize),
+        Shape::Float(number) => (kind::FLOAT, json!(ryu_js::Buffer::new().format(*number)), ty.width as usize),
+        Shape::String(units) => (kind::STRING, json!(decode(units)), units.len()),
+        Shape::Function { name, .. } => (kind::FUNCTION, json!(name), 0),
+        Shape::List(ListKind::Array, items) => (kind::ARRAY, json!(0), items.len()),
+        Shape::List(ListKind::TypedArray, items) => (kind::TYPED_ARRAY, json!(0), items.len()),
+        Shape::List(ListKind::Buffer, items) => (kind::ARRAY_BUFFER, json!(0), items.len()),
+        Shape::List(ListKind::Set, items) => (kind::SET, json!(0), items.len()),
+        Shape::Record(RecordKind::Class, entries) => (kind::CLASS, json!(0), entries.len()),
+        Shape::Record(RecordKind::Map, entries) => (kind::MAP, json!(0), entries.len()),
     };
     json!({
         "place": place,
         "hasKeys": matches!(shape, Shape::Record(..)),
         "hasValues": matches!(shape, Shape::Record(..) | Shape::List(..)),
         "fields": {
-            "type": kind as u8,
+            "type": kind,
             "typeName": ty.name,
             "typeId": ty.id,
             "value": value,
