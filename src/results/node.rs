@@ -85,6 +85,8 @@ pub struct RecordedSnapshot {
     pub stack: Stack,
     /// Its place among the snapshots of its file, in the order of recording.
     pub order: u32,
+    /// In a hook, how many nodes below the root had begun to run. as-pect 8.1 names it after the last.
+    pub nodes_begun: Option<usize>,
 }
 
 /// The test API that recorded a snapshot, which decides its file, its key and its text.

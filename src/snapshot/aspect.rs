@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::ledger::{Entry, Plan};
 use super::syntax::{Entries, with_line_feeds};
 use super::tree::{NodeId, Recorded, Tree};
-use crate::results::{HookKind, Phase, Status};
+use crate::results::{HookKind, Kind, Node, Phase, Status};
 use crate::value::Profile;
 
 const SEPARATOR: &str = "!~";
@@ -14,7 +14,11 @@ const SEPARATOR: &str = "!~";
 pub fn plan<'a>(tree: &Tree, recorded: &[Recorded<'a>], stored: &Entries) -> Plan<'a> {
     let paths = paths(tree);
     let names: Vec<_> = tree.nodes.iter().map(|node| with_line_feeds(&node.name)).collect();
-    let (by_path, by_name) = (number(recorded, &paths), number(recorded, &names));
+    let begun: Vec<_> = (0..names.len()).filter(|&id| tree.nodes[id].ran()).collect();
+    let by_path = number(recorded, |&(node, _)| &paths[node]);
+    let by_name = number(recorded, |(node, snapshot)| {
+        &names[*snapshot.nodes_begun.and_then(|count| begun.get(count)).unwrap_or(node)]
+    });
     let hits = |keys: &[Key]| keys.iter().filter(|key| stored.contains_key(&key.text())).count();
     let has_names = match hits(&by_name).cmp(&hits(&by_path)) {
         std::cmp::Ordering::Equal => !stored.keys().all(|key| could_be_path(key)),
@@ -48,10 +52,11 @@ fn numbered(name: &str, number: usize) -> String {
     format!("{name}[{number}]")
 }
 
-fn number<'a>(recorded: &[Recorded<'a>], owners: &[String]) -> Vec<Key<'a>> {
+fn number<'a, 'o>(recorded: &[Recorded<'a>], owner: impl Fn(&Recorded) -> &'o str) -> Vec<Key<'a>> {
     let mut counts = HashMap::new();
     let key = |&(node, snapshot): &Recorded<'a>| {
-        let series = [&owners[node], SEPARATOR, &with_line_feeds(snapshot.name.as_deref().unwrap_or(""))].concat();
+        let series =
+            [owner(&(node, snapshot)), SEPARATOR, &with_line_feeds(snapshot.name.as_deref().unwrap_or(""))].concat();
         let count = counts.entry(series.clone()).or_insert(0);
         *count += 1;
         Key { recorded: (node, snapshot), series, number: *count - 1 }
@@ -90,7 +95,11 @@ fn plan_by_path<'a>(tree: &Tree, keys: Vec<Key<'a>>, paths: &[String], stored: &
     let ids = 0..paths.len();
     // Whether a node's hooks may have run less often than usual.
     let mut partial = vec![false; paths.len()];
+    let any_gap = ids.clone().any(|id| tree.cut_short(id));
     for id in ids.clone().rev() {
+        // A filter spares the hooks of a group without tests.
+        let node = tree.nodes[id];
+        partial[id] |= any_gap && node.kind == Kind::Group && !node.children.iter().any(Node::ran);
         partial[tree.parents[id]] |= partial[id] || tree.cut_short(id);
     }
     let paths_where = |test: &dyn Fn(NodeId) -> bool| -> HashSet<_> {
@@ -117,7 +126,15 @@ fn plan_by_name<'a>(tree: &Tree, keys: Vec<Key<'a>>, names: &[String], stored: &
         ids.clone().rev().filter(|&id| tree.cut_short(id)).map(|id| (&names[id], id)).collect();
     let counts: HashMap<_, _> = keys.iter().map(|key| (key.series.clone(), key.number + 1)).collect();
     let entry = |key: Key<'a>| {
-        let (node, _) = key.recorded;
+        let (node, snapshot) = key.recorded;
+        // What a hook records is named after a neighbour, which is another one when tests are left out.
+        if snapshot.nodes_begun.is_some() && first_gap.is_some() {
+            let end = |key: &str| key.rsplit_once(SEPARATOR)?.1.rsplit_once('[').map(|(name, _)| name.to_owned());
+            let own = end(&key.text());
+            let namesakes = stored.keys().enumerate().filter(|(_, key)| end(key) == own);
+            let candidates = Some(namesakes.map(|(position, _)| position).collect());
+            return Entry { candidates, ..key.into_entry(&Profile::SNAPSHOT_8, false, stored) };
+        }
         // Numbers run on through all nodes of one name, and one that did not finish may hide such nodes.
         let uncertain = first_gap_by_name.get(&names[node]).is_some_and(|&gap| gap < node)
             || first_gap.is_some_and(|gap| gap < node)

@@ -10,7 +10,7 @@ use crate::results::{Cause, Failure, Family, RecordedSnapshot};
 use crate::value::{Printed, TooLarge};
 
 const UNCERTAIN: &str =
-    "Its number depends on tests that did not finish, so only a run of the whole file can store it.";
+    "Its key depends on tests that did not finish, so only a run of the whole file can store it.";
 
 /// A file's snapshots under their keys.
 pub struct Plan<'a> {

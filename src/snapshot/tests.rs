@@ -82,6 +82,7 @@ fn test(name: &str, values: impl IntoIterator<Item = Sample>) -> Node {
         phase: Phase::Body,
         stack: <_>::default(),
         order: 0,
+        nodes_begun: None,
     };
     Node { snapshots: values.into_iter().map(snapshot).collect(), ..Node::new(Kind::Test, name, Status::Passed) }
 }

@@ -17,6 +17,7 @@ pub struct Traversal<'a> {
     ancestors: Vec<Scope>,
     /// Once the instance is gone, nothing more runs.
     is_lost: bool,
+    nodes_begun: usize,
 }
 
 /// A node while it is being visited.
@@ -56,7 +57,7 @@ impl Scope {
 
 impl<'a> Traversal<'a> {
     pub fn new(program: &'a mut dyn Program, options: &'a Options, starting: &'a (dyn Fn(&str) + Sync)) -> Self {
-        Self { program, options, starting, ancestors: Vec::new(), is_lost: false }
+        Self { program, options, starting, ancestors: Vec::new(), is_lost: false, nodes_begun: 0 }
     }
 
     pub fn run(mut self) -> Node {
@@ -72,6 +73,7 @@ impl<'a> Traversal<'a> {
 
     /// Runs a node whose turn has come, with everything below it.
     fn visit(&mut self, declared: Declared, body: Callback, matched: Matched) -> Node {
+        self.nodes_begun += 1;
         let is_test = declared.kind == Kind::Test;
         let mut scope = Scope::new(node_for(&declared, Status::Passed), matched);
         if self.ancestors.len() > MAX_DEPTH {
@@ -132,6 +134,8 @@ impl<'a> Traversal<'a> {
         while let Some(child) = scope.waiting.pop_front() {
             let matched = self.options.filter.below(scope.matched, child.kind, &child.name);
             let node = match child.body {
+                // As a skipped test, a todo would count among its siblings and shift their snapshots' keys.
+                None if !matched.admits(child.kind) => continue,
                 _ if !matched.admits(child.kind) => node_for(&child, Status::Skipped(Skip::Filtered)),
                 None => node_for(&child, Status::Todo),
                 Some(_) if self.is_stopped(scope) => node_for(&child, Status::NotRun),
@@ -184,7 +188,8 @@ impl<'a> Traversal<'a> {
                 if self.is_lost || sets_up && self.is_stopped(scope) {
                     return;
                 }
-                let observed = self.program.call(hook);
+                let mut observed = self.program.call(hook);
+                observed.snapshots.iter_mut().for_each(|snapshot| snapshot.nodes_begun = Some(self.nodes_begun));
                 let owner = self.ancestors.get_mut(depth).unwrap_or(scope);
                 if let Some(failure) = owner.absorb(observed, Phase::Hook(kind)) {
                     self.fail(scope, failure);

@@ -5,4 +5,6 @@ mod project;
 mod custom_reporters;
 mod failures;
 mod reports;
+mod snapshots;
+mod terminal;
 mod transforms;

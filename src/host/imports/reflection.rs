@@ -111,6 +111,7 @@ fn record_snapshot(host: &mut Host, call: Call) -> Result<(), Stop> {
     host.snapshots += 1;
     let (name, stack) = (call.optional_text(1), host.stack(call.positions));
     host.observed.snapshots.push(RecordedSnapshot {
+        nodes_begun: None,
         family: Family::AsPect,
         name,
         value,
