@@ -3,6 +3,7 @@
 import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
 import { Compilation } from "./compilation.mjs";
+import { adoptEnvironment } from "./environment.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
 import { LoadedTransforms } from "./transforms/loaded.mjs";
 
@@ -16,11 +17,12 @@ const compiler = await load("assemblyscript");
 const toolchain = { asc, compiler, reuse: reuseParsedSources(compiler), transforms: new LoadedTransforms() };
 
 for (;;) {
-  const request = receive().message;
+  const { request, environment } = receive().message;
+  if (environment) toolchain.transforms.unwatched(() => adoptEnvironment(environment));
   if (toolchain.transforms.isStaleFor(request)) {
     send(null);
     process.exit(0);
   }
   const { reply, bytes } = await new Compilation(toolchain, request).run();
-  send(reply, bytes);
+  send({ ...reply, memory: process.memoryUsage.rss() }, bytes);
 }

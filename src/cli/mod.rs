@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::Context;
 use clap::{Parser, Subcommand};
 
-use crate::compile::Workers;
+use crate::compile::{Workers, resident};
 use crate::results::Exit;
 use crate::settings::{Options, Project, ProjectOptions, Settings, config};
 use crate::{process, report};
@@ -33,6 +33,10 @@ enum Command {
     Run(Options),
     /// Print the spec files that would run
     List(ProjectOptions),
+    /// End the project's resident compiler
+    Stop,
+    #[command(hide = true)]
+    Resident(resident::Resident),
     /// Run with as-pect's command line
     Asp(asp::Asp),
 }
@@ -58,13 +62,15 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Run(options) => run(root, &options, |_, _| {}),
         Command::List(options) => list(root, &options),
+        Command::Stop => stop(root),
+        Command::Resident(resident) => match resident.serve()? {},
         Command::Asp(asp) => asp.execute(root),
     }
 }
 
 /// `adjust` has the last word on the settings, for a command line that has ways of its own.
 fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Workers)) -> anyhow::Result<Exit> {
-    let workers = Workers::new(root);
+    let workers = Workers::new(root, options.tenure());
     if options.project.cache(root).is_empty() {
         // Only a head start: if it fails, the run meets the same error where it can explain it.
         let _ = workers.warm_up();
@@ -78,6 +84,16 @@ fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Worke
 fn list(root: &Path, options: &ProjectOptions) -> anyhow::Result<Exit> {
     let specs = Project::open(root, options)?.selection(options).find(root)?;
     report::print(&specs.iter().map(|spec| format!("{spec}\n")).collect::<String>());
+    Ok(Exit::Passed)
+}
+
+fn stop(root: &Path) -> anyhow::Result<Exit> {
+    let was_running = resident::stop(root).context("the resident compiler cannot be stopped")?;
+    report::print(if was_running {
+        "Stopped the resident compiler.\n"
+    } else {
+        "No resident compiler is waiting here.\n"
+    });
     Ok(Exit::Passed)
 }
 

@@ -2,19 +2,22 @@
 
 mod inputs;
 mod options;
+mod pool;
+pub mod resident;
 pub mod toolchain;
 mod worker;
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
 use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+pub use inputs::{Disk, Input, Inputs};
 pub use options::Options;
+pub use pool::{Tenure, Workers};
 pub use toolchain::Toolchain;
 
-use self::inputs::{Disk, Inputs};
-use self::worker::{Request, Worker};
+use self::worker::Request;
 use crate::cache::{Cache, Key};
 use crate::process::lock;
 use crate::results::{FileError, Origin};
@@ -32,48 +35,6 @@ pub struct Build {
     pub warnings: Vec<String>,
 }
 
-/// The compiler's processes, which stay warm from one spec to the next.
-pub struct Workers {
-    root: PathBuf,
-    /// A run of prebuilt modules needs none, so a missing one is an error only once it is wanted.
-    toolchain: Result<Toolchain, toolchain::Error>,
-    idle: Mutex<Vec<Worker>>,
-}
-
-impl Workers {
-    pub fn new(root: &Path) -> Self {
-        Self { root: root.to_owned(), toolchain: Toolchain::find(root), idle: Mutex::default() }
-    }
-
-    pub fn toolchain(&self) -> Result<&Toolchain, toolchain::Error> {
-        self.toolchain.as_ref().map_err(Clone::clone)
-    }
-
-    /// Starts one now, so that it loads the compiler while the run finds out what to build.
-    pub fn warm_up(&self) -> anyhow::Result<()> {
-        let worker = self.take()?;
-        lock(&self.idle).push(worker);
-        Ok(())
-    }
-
-    fn take(&self) -> anyhow::Result<Worker> {
-        let idle = lock(&self.idle).pop();
-        idle.map_or_else(|| Ok(Worker::spawn(&self.root, self.toolchain()?)?), Ok)
-    }
-
-    /// A worker that fails is not put back, so the next spec gets a new one.
-    fn compile(&self, request: &Request<'_>) -> anyhow::Result<worker::Outcome> {
-        // Only a worker from an earlier run can be out of date, so this ends with a new one at the latest.
-        loop {
-            let mut worker = self.take()?;
-            if let Some(outcome) = worker.compile(request)? {
-                lock(&self.idle).push(worker);
-                return Ok(outcome);
-            }
-        }
-    }
-}
-
 /// Builds the specs of one run.
 pub struct Compiler<'a> {
     workers: &'a Workers,
@@ -83,13 +44,15 @@ pub struct Compiler<'a> {
     run: u32,
     /// What the cache must agree with, unless builds are not to come from it.
     fingerprint: Option<blake3::Hash>,
+    /// The known inputs of each spec that has been built, or has failed to.
+    inputs: Mutex<HashMap<String, Inputs>>,
 }
 
 impl<'a> Compiler<'a> {
     pub fn new(workers: &'a Workers, cache: &'a Cache, options: &Options) -> Self {
         let (arguments, disk) = (options.arguments(&workers.root), Disk::new(workers.root.clone()));
         let fingerprint = workers.toolchain().ok().filter(|_| !options.statistics).map(|it| it.fingerprint);
-        Self { workers, cache, arguments, disk, run: fastrand::u32(..), fingerprint }
+        Self { workers, cache, arguments, disk, run: fastrand::u32(..), fingerprint, inputs: Mutex::default() }
     }
 
     pub fn workers(&self) -> &Workers {
@@ -110,16 +73,27 @@ impl<'a> Compiler<'a> {
             .workers
             .compile(&Request { arguments: &arguments, run: self.run })
             .map_err(|error| FileError::Infrastructure(error.to_string()))?;
-        let build = outcome.build.map_err(FileError::Compile)?;
-        if let Some(inputs) = outcome.inputs.filter(|_| self.fingerprint.is_some()) {
-            self.cache.store(self.build_key(spec, &inputs), &build);
-            self.cache.store(self.inputs_key(spec), &inputs);
+        if let Ok(build) = &outcome.build
+            && outcome.has_all_inputs
+            && self.fingerprint.is_some()
+        {
+            self.cache.store(self.build_key(spec, &outcome.inputs), build);
+            self.cache.store(self.inputs_key(spec), &outcome.inputs);
         }
-        Ok((build, Origin::Compiled))
+        lock(&self.inputs).insert(spec.to_owned(), outcome.inputs);
+        Ok((outcome.build.map_err(FileError::Compile)?, Origin::Compiled))
+    }
+
+    /// What each spec's build looked at, as far as that is known.
+    pub fn into_inputs(self) -> HashMap<String, Inputs> {
+        std::mem::take(&mut lock(&self.inputs))
     }
 
     fn cached(&self, spec: &str) -> Option<Build> {
-        self.cache.load(self.build_key(spec, &self.unchanged_inputs(spec)?))
+        let inputs = self.unchanged_inputs(spec)?;
+        let build = self.cache.load(self.build_key(spec, &inputs))?;
+        lock(&self.inputs).insert(spec.to_owned(), inputs);
+        Some(build)
     }
 
     fn unchanged_inputs(&self, spec: &str) -> Option<Inputs> {

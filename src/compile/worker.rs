@@ -2,11 +2,14 @@
 
 use std::path::Path;
 use std::time::Duration;
+use std::{env, io};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::inputs::{Input, Inputs, hash_listing};
-use super::{Build, Toolchain};
+use super::resident::Lease;
+use super::{Build, Tenure, Toolchain};
 use crate::process::node::Script;
 use crate::process::{self, Process};
 
@@ -20,14 +23,37 @@ const SCRIPT: Script = Script {
 /// A build that takes longer than this is stuck, most likely in a transform.
 const PATIENCE: Duration = Duration::from_secs(300);
 
-pub struct Worker(Process);
+/// A worker is replaced when it holds more bytes than this, and twice what its first build for us needed.
+const MEMORY_LIMIT: u64 = 1 << 30;
+
+pub struct Worker {
+    link: Link,
+    /// How many bytes it held after its first build for us, and after its latest.
+    memory: Option<(u64, u64)>,
+    /// Whether it has served a build, and could tell a later run if its transforms have changed.
+    is_worth_keeping: bool,
+}
+
+enum Link {
+    Own(Process),
+    Resident(Lease),
+}
+
+/// How a request ended. Unless it is done, the worker is of no more use.
+pub enum Attempt {
+    Done(Outcome),
+    /// The transforms that it has loaded are out of date.
+    Stale,
+    ResidentLost,
+}
 
 /// What one call of `asc` gave.
 pub struct Outcome {
     /// The error holds the diagnostics.
     pub build: Result<Build, String>,
-    /// Absent when they cannot all be known.
-    pub inputs: Option<Inputs>,
+    pub inputs: Inputs,
+    /// Not so when a transform did something that cannot be checked later.
+    pub has_all_inputs: bool,
 }
 
 #[derive(Serialize)]
@@ -46,6 +72,7 @@ struct Reply {
     warnings: Vec<String>,
     output_lengths: [usize; 3],
     inputs: ReplyInputs,
+    memory: u64,
 }
 
 #[derive(Deserialize)]
@@ -57,35 +84,81 @@ struct ReplyInputs {
 }
 
 impl Worker {
-    pub fn spawn(root: &Path, toolchain: &Toolchain) -> Result<Self, process::Error> {
-        SCRIPT.spawn(root, &[&toolchain.folder]).map(Self)
+    pub fn start(root: &Path, toolchain: &Toolchain, tenure: Tenure) -> Result<Self, process::Error> {
+        let mut command = SCRIPT.command(root)?;
+        command.arg(&toolchain.folder);
+        let lease = (tenure == Tenure::Resident).then(|| Lease::take(root, toolchain, &command).ok()).flatten();
+        let is_worth_keeping = lease.as_ref().is_some_and(|lease| lease.is_inherited);
+        let link = match lease {
+            Some(lease) => Link::Resident(lease),
+            None => Link::Own(Process::spawn(SCRIPT.role, command)?),
+        };
+        Ok(Self { link, memory: None, is_worth_keeping })
     }
 
-    /// `None` means that the transforms which it has loaded are out of date, and that it has ended.
-    pub fn compile(&mut self, request: &Request<'_>) -> Result<Option<Outcome>, process::Error> {
-        self.0.send(request, &[])?;
-        let (Some(reply), bytes) = self.0.receive::<Option<Reply>>(PATIENCE)? else { return Ok(None) };
-        let mut rest = &bytes[..];
+    pub fn compile(&mut self, request: &Request<'_>) -> Result<Attempt, process::Error> {
+        let is_inherited = matches!(&self.link, Link::Resident(lease) if lease.is_inherited);
+        let environment = (is_inherited && self.memory.is_none()).then(environment);
+        let message = json!({ "request": request, "environment": environment });
+        let answer: (Option<Reply>, _) = match &mut self.link {
+            Link::Own(process) => process.send(&message, &[]).and_then(|()| process.receive(PATIENCE))?,
+            Link::Resident(lease) => match lease.exchange(&message, PATIENCE) {
+                Ok(answer) => answer,
+                Err(error) if matches!(error.kind(), io::ErrorKind::TimedOut | io::ErrorKind::WouldBlock) => {
+                    return Err(process::Error::Silent { role: SCRIPT.role, limit: PATIENCE });
+                }
+                Err(_) => return Ok(Attempt::ResidentLost),
+            },
+        };
+        let (Some(reply), bytes) = answer else { return Ok(Attempt::Stale) };
+        self.memory = Some((self.memory.map_or(reply.memory, |(first, _)| first), reply.memory));
+        self.is_worth_keeping = reply.inputs.complete && reply.memory <= MEMORY_LIMIT;
+
+        Ok(Attempt::Done(reply.into_outcome(&bytes)))
+    }
+
+    pub fn is_bloated(&self) -> bool {
+        self.memory.is_some_and(|(first, latest)| latest > MEMORY_LIMIT.max(2 * first))
+    }
+
+    pub fn into_lease_worth_keeping(self) -> Option<Lease> {
+        match self.link {
+            Link::Resident(lease) if self.is_worth_keeping => Some(lease),
+            _ => None,
+        }
+    }
+}
+
+impl Reply {
+    fn into_outcome(self, bytes: &[u8]) -> Outcome {
+        let mut rest = bytes;
         let mut take = |length| rest.split_off(..length).unwrap_or_default();
 
-        let [wasm, source_map, text] = reply.output_lengths.map(|length| take(length).to_vec());
-        let files = reply.inputs.files.into_iter();
+        let [wasm, source_map, text] = self.output_lengths.map(|length| take(length).to_vec());
+        let files = self.inputs.files.into_iter();
         let files = files.map(|(path, length)| (Input::File(path), length.map(|length| blake3::hash(take(length)))));
-        let listings = reply.inputs.listings.into_iter();
+        let listings = self.inputs.listings.into_iter();
         let listings = listings.map(|(path, names)| (Input::Listing(path), names.map(hash_listing)));
-        let variables = reply.inputs.variables.into_iter();
+        let variables = self.inputs.variables.into_iter();
         let variables =
             variables.map(|(name, value)| (Input::Variable(name), value.map(|it| blake3::hash(it.as_bytes()))));
-        let inputs = reply.inputs.complete.then(|| files.chain(listings).chain(variables).collect());
+        let inputs = files.chain(listings).chain(variables).collect();
 
-        let diagnostics = reply.diagnostics.trim_end().replace("\r\n", "\n");
-        let build = if reply.failed {
+        let diagnostics = self.diagnostics.trim_end().replace("\r\n", "\n");
+        let build = if self.failed {
             Err(diagnostics)
         } else {
             let mut warnings: Vec<_> = diagnostics.split_terminator("\n\n").map(str::to_owned).collect();
-            warnings.extend(reply.warnings);
+            warnings.extend(self.warnings);
             Ok(Build { wasm, source_map, text, warnings })
         };
-        Ok(Some(Outcome { build, inputs }))
+        Outcome { build, inputs, has_all_inputs: self.inputs.complete }
     }
+}
+
+/// Our variables, as Node would decode them.
+fn environment() -> Value {
+    env::vars_os()
+        .map(|(name, value)| (name.to_string_lossy().into_owned(), value.to_string_lossy().into_owned()))
+        .collect()
 }

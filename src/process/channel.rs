@@ -17,6 +17,10 @@ impl Channel {
         Self { stream: BufReader::with_capacity(1 << 16, stream), limit: Duration::ZERO }
     }
 
+    pub fn stream(&self) -> &Stream {
+        self.stream.get_ref()
+    }
+
     pub fn send(&mut self, message: &impl Serialize, bytes: &[u8]) -> io::Result<()> {
         let text = serde_json::to_vec(message)?;
         let length = |part: &[u8]| u32::try_from(part.len()).map(u32::to_le_bytes).map_err(io::Error::other);

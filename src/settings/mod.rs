@@ -13,6 +13,7 @@ use anyhow::ensure;
 pub use self::config::Config;
 pub use self::options::{Options, ProjectOptions};
 use crate::cache::Cache;
+use crate::compile::Tenure;
 use crate::discovery::{self, Entries, Ignored, Selection};
 use crate::module::MemoryLimits;
 use crate::report::Request;
@@ -35,6 +36,12 @@ impl ProjectOptions {
     pub fn cache(&self, root: &Path) -> Cache {
         let folder = root.join(self.cache_dir.as_deref().unwrap_or(Path::new("node_modules/.cache/assay")));
         if self.no_cache { Cache::default() } else { Cache::at(&folder) }
+    }
+}
+
+impl Options {
+    pub fn tenure(&self) -> Tenure {
+        if self.no_daemon || is_set("ASSAY_NO_DAEMON") || is_ci() { Tenure::Own } else { Tenure::Resident }
     }
 }
 

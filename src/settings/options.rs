@@ -73,6 +73,10 @@ pub struct Options {
     #[arg(short, long, help_heading = "Compiling")]
     pub show_stats: bool,
 
+    /// Neither use nor leave a resident compiler; also ASSAY_NO_DAEMON=1, and always so in CI
+    #[arg(long, help_heading = "Compiling")]
+    pub no_daemon: bool,
+
     /// Fail a test, hook or top-level code that runs longer than this [default: 60000]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Running")]
     pub timeout: Option<u64>,

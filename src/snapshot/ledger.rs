@@ -9,8 +9,7 @@ use super::{Mode, Outcome};
 use crate::results::{Cause, Failure, Family, RecordedSnapshot};
 use crate::value::{Printed, TooLarge};
 
-const UNCERTAIN: &str =
-    "Its key depends on tests that did not finish, so only a run of the whole file can store it.";
+const UNCERTAIN: &str = "Its key depends on tests that did not finish, so only a run of the whole file can store it.";
 
 /// A file's snapshots under their keys.
 pub struct Plan<'a> {

@@ -5,6 +5,7 @@ mod project;
 mod custom_reporters;
 mod failures;
 mod reports;
+mod resident;
 mod snapshots;
 mod terminal;
 mod transforms;

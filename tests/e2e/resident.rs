@@ -1,0 +1,144 @@
+//! The resident compiler saves time, and changes nothing else.
+#![cfg(unix)]
+
+use std::fs;
+use std::io::Read;
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
+
+use rustix::process::{Pid, Signal, kill_process};
+use tempfile::TempDir;
+
+use crate::project::{Project, Run, eventually};
+
+/// Tells which worker ran it and gives the spec the variable `NUMBER`, or with `HANG` hangs.
+const TRANSFORM: &str = r#"const atLoad = process.env.AT_LOAD ?? 0;
+export default class {
+  afterParse(parser) {
+    console.log(`worker ${process.pid} of ${process.ppid} .`);
+    if (process.env.HANG) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150_000);
+    parser.parseFile(`@global export function chosen(): i32 { return ${process.env.NUMBER ?? 1} + ${atLoad}; }`, "generated.ts", true);
+  }
+}"#;
+
+/// Each test has a temporary folder of its own, where its residents do not crowd out another's.
+fn project_in(temporary: &TempDir) -> Project {
+    Project::with_spec(r#"test("number", () => { expect(chosen()).toBe(1); });"#)
+        .file("asconfig.json", r#"{ "options": { "transform": ["./number.mjs"] } }"#)
+        .file("number.mjs", TRANSFORM)
+        .env("TMPDIR", temporary.path().to_str().unwrap())
+        .env("ASSAY_NO_DAEMON", "")
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Processes {
+    worker: Pid,
+    parent: Pid,
+}
+
+impl Processes {
+    fn named_in(output: &str) -> Self {
+        let (_, rest) = output.split_once("worker ").unwrap_or_else(|| panic!("nothing was compiled\n{output}"));
+        let mut ids = rest.split(' ').filter_map(|word| Pid::from_raw(word.parse().ok()?));
+        Self { worker: ids.next().unwrap(), parent: ids.next().unwrap() }
+    }
+
+    fn of(run: &Run) -> Self {
+        Self::named_in(&run.output)
+    }
+
+    fn are_gone(self) -> bool {
+        [self.worker, self.parent].iter().all(|id| {
+            let state = Command::new("ps").args(["-o", "state=", "-p", &id.to_string()]).output().unwrap().stdout;
+            matches!(state.first(), None | Some(b'Z'))
+        })
+    }
+}
+
+fn compile(project: &Project) -> Processes {
+    Processes::of(project.run(&["--no-cache"]).exits(0))
+}
+
+fn compile_with(project: &Project, name: &str, value: &str) -> Run {
+    Run::of(project.command(&["--no-cache"]).env(name, value))
+}
+
+#[test]
+fn later_runs_use_the_first_ones_worker_with_their_own_files_and_environment() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary);
+    // The run's output is read to its end, which comes only if the resident holds none of these pipes.
+    let mut shell = Command::new("sh");
+    shell.args(["-c", r#""$0" 7>&1"#, env!("CARGO_BIN_EXE_assay")]).current_dir(&project.root);
+    let first = Processes::of(Run::of(shell.env("TMPDIR", temporary.path()).env_remove("CI")).exits(0));
+    project.edit("a.spec.ts", "toBe(1)", "toBe(2)");
+    assert_eq!(Processes::of(project.run(&[]).failed("number", &["toBe(2)"])), first);
+
+    let folder = fs::read_dir(temporary.path()).unwrap().next().unwrap().unwrap();
+    assert_eq!(folder.metadata().unwrap().permissions().mode() & 0o777, 0o700);
+
+    compile_with(&project, "NUMBER", "2").exits(0);
+    project.run(&["--no-cache"]).exits(1);
+    compile_with(&project, "AT_LOAD", "1").exits(0);
+    let last = Processes::of(project.run(&["--no-cache"]).exits(1));
+    project.call(&["stop"]).exits(0).says("Stopped");
+    eventually("the residents end", || first.are_gone() && last.are_gone());
+
+    project.run(&[]).says("1 from the cache");
+    project.call(&["stop"]).exits(0).says("No resident");
+}
+
+#[test]
+fn it_is_replaced_when_it_is_out_of_date_dead_or_deaf() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary);
+    let mut seen = vec![compile(&project)];
+    project.edit("number.mjs", "console.log(`", "console.log(`edited ");
+    seen.push(Processes::of(project.run(&[]).says("edited worker")));
+    kill_process(seen[1].worker, Signal::KILL).unwrap();
+    // This run may meet the resident before it has noticed, and then leaves none behind.
+    compile(&project);
+    seen.push(compile(&project));
+    kill_process(seen[2].parent, Signal::STOP).unwrap();
+    seen.push(compile(&project));
+    kill_process(seen[2].parent, Signal::CONT).unwrap();
+    let last = Processes::of(compile_with(&project, "NODE_OPTIONS", "--stack-trace-limit=5").exits(0));
+    eventually("the replaced residents end", || seen.iter().all(|old| old.are_gone()));
+
+    assert!(!last.are_gone());
+    fs::remove_dir_all(&project.root).unwrap();
+    eventually("it ends with its project", || last.are_gone());
+}
+
+#[test]
+fn a_run_that_ends_in_a_build_takes_the_resident_with_it_and_holds_up_no_other() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary);
+    for signal in [Signal::INT, Signal::KILL] {
+        let mut stuck =
+            project.command(&[]).env("HANG", "1").stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+        let bytes = std::io::BufReader::new(stuck.stderr.as_mut().unwrap()).bytes().map(Result::unwrap);
+        let busy = Processes::named_in(&String::from_utf8(bytes.take_while(|byte| *byte != b'.').collect()).unwrap());
+        assert_ne!(compile(&project), busy);
+        kill_process(Pid::from_child(&stuck), signal).unwrap();
+        stuck.wait().unwrap();
+        eventually("the stuck worker ends", || busy.are_gone());
+    }
+}
+
+#[test]
+fn none_is_left_in_ci_or_when_asked() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary);
+    assert!(Processes::of(compile_with(&project, "CI", "true").exits(0)).are_gone());
+    assert!(Processes::of(project.run(&["--no-daemon"]).exits(0)).are_gone());
+}
+
+#[test]
+fn only_the_latest_projects_keep_one() {
+    let temporary = tempfile::tempdir().unwrap();
+    let projects = [(); 5].map(|()| project_in(&temporary));
+    let [oldest, others @ ..] = projects.each_ref().map(compile);
+    eventually("the oldest resident ends", || oldest.are_gone());
+    assert!(!others.iter().any(|other| other.are_gone()));
+}
