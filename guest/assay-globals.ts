@@ -20,5 +20,10 @@ export { debug } from "./assay/core/imports";
 
 // For the methods that the reflection transform adds to classes.
 export { compare as __assayCompare } from "./assay/core/equal";
-export { reflectMember as __assayReflectMember } from "./assay/core/reflect";
+export { nameClass as __assayNameClass } from "./assay/core/imports";
+export {
+  listMember as __asHarnessAddReflectedValueKeyValuePair,
+  reflectListed as __assayReflectListed,
+  reflectMember as __assayReflectMember,
+} from "./assay/core/reflect";
 export { Walk as __AssayWalk } from "./assay/core/walk";

@@ -5,6 +5,7 @@ import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { adaptConfig } from "./asconfig.mjs";
 import { describe, Inputs } from "./inputs.mjs";
+import { libraries } from "./libraries.mjs";
 import { reflection } from "./reflection.mjs";
 import { findUnusedExpectations } from "./unused-expectations.mjs";
 
@@ -68,7 +69,11 @@ export class Compilation {
         readFile: (name, folder) => this.read(name, folder),
         listFiles: async (name, folder) => transforms.unwatched(() => this.list(name, folder)),
         writeFile: (name, contents) => void this.outputs.set(path.basename(name), contents),
-        transforms: /** @type {any[]} */ ([reflection(compiler), { afterParse: this.afterParse.bind(this) }]),
+        transforms: /** @type {any[]} */ ([
+          libraries(compiler),
+          reflection(compiler),
+          { afterParse: this.afterParse.bind(this) },
+        ]),
       });
       failed = Boolean(error);
     } catch (error) {

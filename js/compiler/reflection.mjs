@@ -10,7 +10,7 @@
 
 /** Library files whose classes the core knows by kind, or never meets. */
 const EXEMPT =
-  /^~lib\/((assay|rt|util|shared|bindings)\/|(array|arraybuffer|builtins|function|map|number|object|reference|set|staticarray|string|symbol|typedarray|vector)$)/;
+  /^~lib\/((assay|rt|util|shared|bindings)\/|(array|arraybuffer|builtins|dataview|function|map|number|object|reference|set|staticarray|string|symbol|typedarray|vector)$)/;
 
 /** Generated code poses as part of the core: it may be unsafe, and it stays out of stacks. */
 const GENERATED_PATH = "~lib/assay/core/walk.ts";
@@ -19,6 +19,18 @@ const GENERATED_PATH = "~lib/assay/core/walk.ts";
 const AS_PECT_EQUALS = `__aspectStrictEquals(other: Object, stack: usize[], cache: usize[], ignore: StaticArray<i64>): bool {
   return Reflect.equals(this, changetype<this>(other)) == Reflect.SUCCESSFUL_MATCH;
 }`;
+
+/** The methods with which a class written for as-harness replaces its comparison and its rendering. */
+const OWN_EQUALS = "__asHarnessStrictEquals";
+const OWN_LISTING = "__asHarnessAddReflectedValueKeyValuePairs";
+
+/** Under as-pect's rules a class's `==` has the last word. asc leaves out what follows a certain `return`. */
+const BY_OPERATOR = `if (isDefined(this.__assayHasEqOperator) && (!isDefined(__assayMembers) || !__walk.rules)) {
+  return this == changetype<this>(__other);
+}`;
+
+/** An unmanaged class without members is only an address, and these two differ. */
+const OPAQUE_HANDLE = "if (__walk.rules) return false;";
 
 /**
  * The generated text of each tree that has had its methods, since trees are reused between builds.
@@ -96,21 +108,25 @@ function methodsFor(compiler, declaration) {
   }
 
   const members = membersOf(compiler, declaration);
-  const comparisons = members.map(
+  let comparisons = members.map(
     ({ name }) => `if (!__assayCompare(this.${name}, changetype<this>(__other).${name}, __walk)) return false;`,
   );
-  const reflections = members.map(
+  let reflections = members.map(
     ({ name, role }) => `__assayReflectMember(__id, "${role}", "${name}", this.${name}, __walk);`,
   );
   if (declaration.extendsType) {
     comparisons.unshift(callInherited([ownEquals, equals], (call) => `if (!${call}(__other, __walk)) return false;`));
     reflections.unshift(callInherited([ownReflect, reflect], (call) => `${call}(__id, __walk);`));
+  } else if (members.length === 0 && hasDecorator(declaration, compiler.DecoratorKind.Unmanaged)) {
+    comparisons = [OPAQUE_HANDLE];
   }
+  const declares = (/** @type {string} */ method) => declaration.members.some(({ name }) => name.text === method);
+  if (declares(OWN_EQUALS)) comparisons = [`if (!this.${OWN_EQUALS}(__other)) return false;`];
+  if (declares(OWN_LISTING)) reflections = ["__assayReflectListed(this, __id, __walk);"];
+  if (declaration.extendsType || declaration.implementsTypes)
+    reflections.push("__assayNameClass(__id, nameof<this>());");
   return [
-    `${equalsHead} {
-      if (isDefined(this.__assayHasEqOperator)) return this == changetype<this>(__other);
-      else { ${comparisons.join("\n")} return true; }
-    }`,
+    `${equalsHead} { ${BY_OPERATOR} ${comparisons.join("\n")} return true; }`,
     `${reflectHead} { ${reflections.join("\n")} }`,
     ...(overloadsEquality(compiler, declaration) ? ["__assayHasEqOperator(): void {}"] : []),
     ...(declaration.range.source.text.includes("__aspectStrictEquals") ? [AS_PECT_EQUALS] : []),

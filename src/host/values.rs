@@ -39,11 +39,7 @@ impl Values {
     pub fn create(&mut self, ty: Type, address: u32, shape: Shape) -> Result<ValueId, Cause> {
         let id = self.first.wrapping_add(self.parts.len() as u32);
         let text = if let Shape::String(units) = &shape { units.len() / 16 } else { 0 };
-        let ty = self.types.get(&ty).cloned().unwrap_or_else(|| {
-            let ty = Arc::new(ty);
-            self.types.insert(Arc::clone(&ty));
-            ty
-        });
+        let ty = intern(&mut self.types, ty);
         self.parts.push(Growing { part: Part { ty, address, shape }, keys: Vec::new(), values: Vec::new() });
         self.add_weight(1 + text).map(|()| id)
     }
@@ -58,6 +54,14 @@ impl Values {
             }
         }
         self.add_weight(1)
+    }
+
+    pub fn name_class(&mut self, object: ValueId, class: String) -> Result<(), Cause> {
+        self.check(object)?;
+        if let Some(Growing { part, .. }) = self.parts.get_mut(object.wrapping_sub(self.first) as usize) {
+            part.ty = intern(&mut self.types, Type { class: Some(class), ..Type::clone(&part.ty) });
+        }
+        Ok(())
     }
 
     /// Refuses an id that was never given out.
@@ -130,4 +134,12 @@ impl Values {
         }
         Ok(())
     }
+}
+
+fn intern(types: &mut HashSet<Arc<Type>>, ty: Type) -> Arc<Type> {
+    types.get(&ty).cloned().unwrap_or_else(|| {
+        let ty = Arc::new(ty);
+        types.insert(Arc::clone(&ty));
+        ty
+    })
 }

@@ -60,6 +60,11 @@ impl Stack {
         let mut locations = self.iter().filter_map(|frame| frame.location.as_ref());
         locations.clone().find(|location| location.is_in_project()).or_else(|| locations.next())
     }
+
+    /// The file of the innermost place in the project's own code.
+    pub fn project_file(&self) -> Option<&str> {
+        self.location().filter(|location| location.is_in_project()).map(|location| location.path.as_str())
+    }
 }
 
 impl Deref for Stack {

@@ -9,14 +9,15 @@ mod syntax;
 mod tests;
 mod tree;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
+use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
 use self::ledger::Ledger;
 use self::store::{Error, Store};
-use self::tree::{NodeId, Tree};
+use self::tree::{NodeId, Recorded, Tree};
 use crate::results::{Failure, Family, FileError, FileResult};
 
 /// Whether a run may write snapshot files.
@@ -84,8 +85,30 @@ fn settle_family(
     mode: Mode,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
-    let recorded = tree.recorded(family);
-    let mut store = match Store::read(root, spec, family) {
+    // as-harness stores a snapshot with the file that holds the call.
+    let mut by_source = BTreeMap::from([(spec, Vec::new())]);
+    for (node, snapshot) in tree.recorded(family) {
+        let caller = (family == Family::AsHarness).then(|| snapshot.stack.project_file()).flatten();
+        by_source.entry(caller.unwrap_or(spec)).or_default().push((node, snapshot));
+    }
+    by_source.into_iter().try_for_each(|(source, recorded)| {
+        // Specs that share a helper share its snapshot file, so they take turns at rewriting it.
+        static REWRITING: Mutex<()> = Mutex::new(());
+        let _turn = (family == Family::AsHarness && mode == Mode::Update).then(|| REWRITING.lock());
+        settle_source(root, source, tree, &recorded, family, mode, outcome)
+    })
+}
+
+fn settle_source<'a>(
+    root: &Path,
+    source: &str,
+    tree: &Tree<'a>,
+    recorded: &[Recorded<'a>],
+    family: Family,
+    mode: Mode,
+    outcome: &mut Outcome,
+) -> Result<(), Error> {
+    let mut store = match Store::read(root, source, family) {
         Err(Error::OtherFamily { .. }) if recorded.is_empty() => return Ok(()),
         store => store?,
     };
@@ -93,8 +116,8 @@ fn settle_family(
         return Ok(());
     }
     let plan = match family {
-        Family::AsPect => aspect::plan(tree, &recorded, &store.entries),
-        Family::AsHarness => harness::plan(tree, &recorded, &store.entries),
+        Family::AsPect => aspect::plan(tree, recorded, &store.entries),
+        Family::AsHarness => harness::plan(tree, recorded, &store.entries),
     };
     if Ledger::new(tree, &mut store, mode, outcome).settle(plan) {
         store.write(root)?;

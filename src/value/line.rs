@@ -47,7 +47,7 @@ impl Printer<'_> {
     }
 
     fn container(&mut self, part: &Part) -> Written {
-        let name = part.ty.name.as_str();
+        let name = part.ty.class.as_deref().unwrap_or(&part.ty.name);
         let item = |printer: &mut Self, &id: &PartId| printer.part(id);
         match (&part.shape, self.dialect) {
             (Shape::List(ListKind::Array, items), _) => self.joined(&["["], items, item, "]"),
@@ -78,8 +78,9 @@ impl Printer<'_> {
     }
 
     fn member(&mut self, &(key, value): &(PartId, PartId)) -> Written {
-        if self.dialect == Dialect::Harness {
-            self.page.put_all(&[&self.value.part(key).ty.name, ":"])?;
+        let role = &self.value.part(key).ty.name;
+        if self.dialect == Dialect::Harness && !role.is_empty() {
+            self.page.put_all(&[role, ":"])?;
         }
         self.page.put_all(&[&self.value.member_name(key), ": "])?;
         self.part(value)

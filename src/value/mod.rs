@@ -54,8 +54,10 @@ pub struct Part {
 /// The static type of a part.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Type {
-    /// The compiler's name for it. A class member's key has `field` or `getter` here.
+    /// The compiler's name for it. A class member's key has `field` or `getter` here, or nothing if the class listed it.
     pub name: String,
+    /// The name of an object's own class, where that extends or implements another type.
+    pub class: Option<String>,
     /// The run-time id of a managed object's class.
     pub id: u32,
     /// The width of a number in bytes.

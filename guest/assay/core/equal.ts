@@ -1,7 +1,8 @@
 // Equality. Every `if` on a type is decided by the compiler, which leaves the other branches out.
 // Those conditions must be spelled out in builtins: a function call would not be constant.
+// The globals `__assayMembers` and `__assayPartial` exist only in a build that imports a library with those rules.
 
-import { Visit, Walk } from "./walk";
+import { Rules, Visit, Walk } from "./walk";
 
 /** `==`, except that an operator overload never sees null. */
 export function same<T>(left: T, right: T): bool {
@@ -35,6 +36,9 @@ export function equal<T>(left: T, right: T): bool {
 
 /** Whether two values may be equal. Objects are assumed to be until the walk has settled. */
 export function compare<T>(left: T, right: T, walk: Walk): bool {
+  if (isDefined(__assayPartial)) {
+    if (walk.rules == Rules.Partial) return __assayPartial<T, T>(left, right, walk);
+  }
   if (!isReference<T>() || isString<T>() || isFunction<T>()) {
     return equal<T>(left, right);
   } else {
@@ -42,7 +46,9 @@ export function compare<T>(left: T, right: T, walk: Walk): bool {
     const rightAddress = changetype<usize>(right);
     if (leftAddress == rightAddress) return true;
     if (!leftAddress || !rightAddress) return false;
-    if (changetype<nonnull<T>>(left) == changetype<nonnull<T>>(right)) return true;
+    if (!isDefined(__assayMembers) || walk.rules == Rules.Overloads) {
+      if (changetype<nonnull<T>>(left) == changetype<nonnull<T>>(right)) return true;
+    }
     const visit = walk.find(leftAddress, rightAddress, isManaged<T>());
     if (!visit.mark) {
       walk.queue(visit, 1, (visit: Visit, walk: Walk): bool => {
@@ -53,15 +59,21 @@ export function compare<T>(left: T, right: T, walk: Walk): bool {
   }
 }
 
-function compareContents<T>(left: T, right: T, walk: Walk): bool {
-  if (left instanceof ArrayBuffer) {
-    const length = left.byteLength;
-    return length == right.byteLength && !memory.compare(changetype<usize>(left), changetype<usize>(right), length);
+/** Looks inside two objects that are neither null nor the same one. */
+export function compareContents<T>(left: T, right: T, walk: Walk): bool {
+  if (isManaged<T>() && (idof<T>() == idof<ArrayBuffer>() || idof<T>() == idof<Object>())) {
+    // Nothing is known of what an `Object` holds, so only a copy of it is surely equal.
+    return sameBlocks(changetype<usize>(left), changetype<usize>(right));
+  } else if (left instanceof DataView) {
+    return sameViews(left, right);
   } else if (left instanceof Set) {
     return left.size == right.size && compareSets(left.values(), right, walk);
   } else if (left instanceof Map) {
     return left.size == right.size && compareMaps(left.keys(), left, right, walk);
-  } else if (isArrayLike<T>()) {
+  } else if (isArrayLike<T>() && !isDefined(left.__asHarnessStrictEquals)) {
+    if (isDefined(__assayMembers) && left instanceof ArrayBufferView) {
+      if (walk.rules != Rules.Overloads) return sameViews(left, right);
+    }
     const length = <i32>left.length;
     if (length != <i32>right.length) return false;
     for (let index = 0; index < length; index++) {
@@ -76,6 +88,16 @@ function compareContents<T>(left: T, right: T, walk: Walk): bool {
   } else {
     return false;
   }
+}
+
+/** Whether two managed objects have the same class, size and bytes. */
+function sameBlocks(left: usize, right: usize): bool {
+  const size = load<u32>(left - 4);
+  return classOf(left) == classOf(right) && size == load<u32>(right - 4) && !memory.compare(left, right, size);
+}
+
+function sameViews<T>(left: T, right: T): bool {
+  return left.byteLength == right.byteLength && !memory.compare(left.dataStart, right.dataStart, left.byteLength);
 }
 
 /** The run-time class id in a managed object's header. */

@@ -6,6 +6,8 @@ export type Callback = () => void;
 @inline export const NO_VALUE = -1;
 /** Stands for what the latest `tryCall` caught. */
 @inline export const CAUGHT = -2;
+/** For `fail`: negated by a matcher whose own name says so, such as `notEqual`. 1 puts `not.` before the name. */
+@inline export const NEGATED_BY_NAME = 2;
 
 @external("__aspect", "reportGroupTypeNode")
 export declare function declareGroup(name: string, body: Callback): void;
@@ -66,6 +68,10 @@ export declare function pushKey(parent: i32, key: i32): void;
 
 @external("__aspect", "pushReflectedObjectValue")
 export declare function pushValue(parent: i32, value: i32): void;
+
+/** Names an object's class, where the static type may be a base class or an interface. */
+@external("assay", "nameClass")
+export declare function nameClass(object: i32, name: string): void;
 
 @external("__aspect", "attachStackTraceToReflectedValue")
 export declare function attachStack(value: i32): void;

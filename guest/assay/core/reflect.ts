@@ -78,7 +78,9 @@ function reflectPart<T>(value: T, walk: Walk): i32 {
       const visit = walk.find(address, 0, isManaged<T>());
       if (!visit.mark) {
         let kind = Kind.Class;
-        if (object instanceof ArrayBuffer) kind = Kind.ArrayBuffer;
+        if (isManaged<T>() && idof<nonnull<T>>() == idof<Object>()) kind = Kind.Class;
+        else if (object instanceof ArrayBuffer) kind = Kind.ArrayBuffer;
+        else if (object instanceof DataView) kind = Kind.TypedArray;
         else if (object instanceof Set) kind = Kind.Set;
         else if (object instanceof Map) kind = Kind.Map;
         else if (isArrayLike<T>()) kind = object instanceof ArrayBufferView ? Kind.TypedArray : Kind.Array;
@@ -94,7 +96,11 @@ function reflectPart<T>(value: T, walk: Walk): i32 {
 }
 
 function reflectContents<T>(object: T, id: i32, walk: Walk): void {
-  if (object instanceof ArrayBuffer) {
+  if (isManaged<T>() && idof<T>() == idof<Object>()) {
+    return;
+  } else if (object instanceof DataView) {
+    for (let index = 0; index < object.byteLength; index++) pushValue(id, reflect<u8>(object.getUint8(index)));
+  } else if (object instanceof ArrayBuffer) {
     for (let index = 0; index < object.byteLength; index++) {
       pushValue(id, reflect<u8>(load<u8>(changetype<usize>(object) + index)));
     }
@@ -118,6 +124,24 @@ function reflectContents<T>(object: T, id: i32, walk: Walk): void {
 export function reflectMember<T>(id: i32, role: string, name: string, value: T, walk: Walk): void {
   pushValue(id, reflectPart<T>(value, walk));
   pushKey(id, reference(Kind.String, changetype<usize>(name), role, false, true));
+}
+
+// as-harness lets a class list its own members, in a method that is told neither the object's id nor the walk.
+@lazy let listingId = 0;
+@lazy let listingWalk: Walk | null = null;
+
+export function reflectListed<T>(object: T, id: i32, walk: Walk): void {
+  const outerId = listingId;
+  const outerWalk = listingWalk;
+  listingId = id;
+  listingWalk = walk;
+  object.__asHarnessAddReflectedValueKeyValuePairs();
+  listingId = outerId;
+  listingWalk = outerWalk;
+}
+
+export function listMember<T>(key: string, value: T): void {
+  reflectMember<T>(listingId, "", key, value, listingWalk!);
 }
 
 function reference(kind: Kind, address: usize, typeName: string, nullable: bool, managed: bool): i32 {

@@ -4,6 +4,16 @@
 /** Looks inside a visit's objects. False ends the walk. */
 export type Step = (visit: Visit, walk: Walk) => bool;
 
+/** The few points on which the test APIs disagree about what is equal. */
+export const enum Rules {
+  /** as-pect's: a class's own `==` decides, and typed arrays are lists of numbers. */
+  Overloads,
+  /** as-harness's: only members count, and typed arrays are their bytes. */
+  Members,
+  /** As `Members`, but the right side may leave things out. */
+  Partial,
+}
+
 /** One object, or a pair of them. */
 @final
 export class Visit {
@@ -32,6 +42,7 @@ export class Walk {
   last: Visit;
   /** The visit whose step was taken last. */
   reached: Visit;
+  rules: Rules;
 
   constructor() {
     const root = new Visit(0, 0);

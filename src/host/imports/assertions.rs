@@ -13,6 +13,8 @@ use crate::value::{Part, Shape, Type, Value};
 /// In place of a value's id: none, or what the latest `tryCall` caught.
 const NO_VALUE: i32 = -1;
 const CAUGHT: i32 = -2;
+/// In place of a flag: negated by a matcher whose own name says so, such as `notEqual`.
+const NEGATED_BY_NAME: i32 = 2;
 
 pub fn imports() -> Vec<Import> {
     let expect_words = |name, words| {
@@ -28,6 +30,10 @@ pub fn imports() -> Vec<Import> {
         Import::awaited("env", "abort", &[Text, Text], |_, call| Err(abort(&call))),
         Import::awaited("wasi_snapshot_preview1", "proc_exit", &[], |guest, call| Err(exit(guest.host(), &call))),
         Import::awaited(AS_PECT, "tryCall", &[], try_call),
+        Import::awaited(ASSAY, "raiseAssertion", &[], |guest, _| {
+            let assertion = guest.host().caught.take_if(|caught| matches!(caught.cause, Cause::Assertion(_)));
+            assertion.map_or(Ok(0.0), |failure| Err(Stop { located: true, ..failure.into() }))
+        }),
         Import::awaited(AS_PECT, "errorMessageIncludes", &[Text], |guest, call| {
             Ok(guest.host().caught.as_ref().is_some_and(|caught| says(caught, &call.text(0))).into())
         }),
@@ -70,7 +76,8 @@ fn failed_assertion(host: &mut Host, call: &Call) -> Result<Failure, Cause> {
         (Some(words), None) => Some(Wanted::Words(words)),
         (None, value) => value.map(Wanted::Value),
     };
-    let matcher = if negated { format!("not.{}", call.text(0)) } else { call.text(0) };
+    let prefix = if negated && call.signed(1) != NEGATED_BY_NAME { "not." } else { "" };
+    let matcher = format!("{prefix}{}", call.text(0));
     let thrown_at =
         host.caught.as_ref().filter(|_| call.signed(2) == CAUGHT).and_then(|caught| caught.stack.location());
     Ok(Failure {

@@ -4,6 +4,7 @@ mod assertions;
 mod call;
 mod declarations;
 mod environment;
+mod fixtures;
 mod math;
 mod reflection;
 mod tracing;
@@ -111,6 +112,7 @@ pub fn all() -> &'static [Import] {
             assertions::imports,
             reflection::imports,
             environment::imports,
+            fixtures::imports,
             math::imports,
             tracing::imports,
         ];

@@ -1,7 +1,7 @@
 //! Values that the guest sends part by part, and the logs and snapshots that are made of them.
 
 use super::Parameter::{Number, Text, TextWhen};
-use super::{AS_PECT, Answer, Call, Import, Parameter};
+use super::{AS_PECT, ASSAY, Answer, Call, Import, Parameter};
 use crate::host::values::Link;
 use crate::host::{Host, Stop};
 use crate::results::{Cause, Family, Output, Phase, RecordedSnapshot};
@@ -31,12 +31,19 @@ pub fn imports() -> Vec<Import> {
             Ok(host.values.link(call.unsigned(0), link, call.unsigned(1))?)
         })
     };
+    let snapshot = |module, name, family| {
+        Import::notice(module, name, &[Number, Text], move |host, call| record_snapshot(host, call, family))
+            .with_stack()
+    };
     vec![
         create("createReflectedValue", REFERENCE_PARAMETERS, reference),
         create("createReflectedNumber", NUMBER_PARAMETERS, number),
         create("createReflectedLong", NUMBER_PARAMETERS, long),
         link("pushReflectedObjectKey", Link::Key),
         link("pushReflectedObjectValue", Link::Value),
+        Import::notice(ASSAY, "nameClass", &[Number, Text], |host, call| {
+            Ok(host.values.name_class(call.unsigned(0), call.text(1))?)
+        }),
         Import::notice(AS_PECT, "attachStackTraceToReflectedValue", &[], |host, call| {
             host.values.check(call.unsigned(0))?;
             host.log_stack = Some(host.stack(call.positions));
@@ -48,7 +55,8 @@ pub fn imports() -> Vec<Import> {
             host.output.push(output);
             Ok(())
         }),
-        Import::notice(AS_PECT, "reportExpectedSnapshot", &[Number, Text], record_snapshot).with_stack(),
+        snapshot(AS_PECT, "reportExpectedSnapshot", Family::AsPect),
+        snapshot(ASSAY, "recordSnapshot", Family::AsHarness),
     ]
 }
 
@@ -103,7 +111,7 @@ fn take(host: &mut Host, call: &Call) -> Result<Value, Cause> {
     value.ok_or_else(|| Cause::Misuse("a reflected value was used after it had been let go".to_owned()))
 }
 
-fn record_snapshot(host: &mut Host, call: Call) -> Result<(), Stop> {
+fn record_snapshot(host: &mut Host, call: Call, family: Family) -> Result<(), Stop> {
     let (value, order) = (take(host, &call)?, host.snapshots);
     if order == MAX_SNAPSHOTS {
         return Err(Cause::Misuse(format!("a file may record at most {MAX_SNAPSHOTS} snapshots")).into());
@@ -112,7 +120,7 @@ fn record_snapshot(host: &mut Host, call: Call) -> Result<(), Stop> {
     let (name, stack) = (call.optional_text(1), host.stack(call.positions));
     host.observed.snapshots.push(RecordedSnapshot {
         nodes_begun: None,
-        family: Family::AsPect,
+        family,
         name,
         value,
         phase: Phase::Body,
