@@ -11,6 +11,7 @@ pub mod discovery;
 pub mod files;
 pub mod harness;
 pub mod host;
+pub mod init;
 pub mod module;
 mod os;
 pub mod process;

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
 import { Compilation } from "./compilation.mjs";
 import { adoptEnvironment } from "./environment.mjs";
+import { skipLibraryPositions } from "./positions.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
 import { LoadedTransforms } from "./transforms/loaded.mjs";
 
@@ -13,6 +14,7 @@ const load = (name) => import(pathToFileURL(`${compilerFolder}/dist/${name}.js`)
 
 const asc = await load("asc");
 const compiler = await load("assemblyscript");
+skipLibraryPositions(compiler);
 /** @type {import("./compilation.mjs").Toolchain} */
 const toolchain = { asc, compiler, reuse: reuseParsedSources(compiler), transforms: new LoadedTransforms() };
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use clap::Args;
 
+use crate::init::Style;
 use crate::report::{self, AspConsole, Detail, EntryFormat, Request};
 use crate::results::Exit;
 use crate::settings::Options;
@@ -17,6 +18,10 @@ pub struct Asp {
     /// Print the version
     #[arg(short, long)]
     version: bool,
+
+    /// Add a config and a passing example to the project, overwriting nothing
+    #[arg(long)]
+    init: bool,
 
     /// Print no banner
     #[arg(short, long, help_heading = "Reports")]
@@ -48,6 +53,10 @@ impl Asp {
         if self.version {
             report::print(&format!("{}\n", AspConsole::version_line()));
             return Ok(Exit::Passed);
+        }
+        if self.init {
+            report::print("[Log] Initializing test suite files.\n");
+            return super::init(root, Style::AsPect, |path| format!("[Log] Creating file: ./{path}\n"));
         }
         let formats = [
             (self.json, EntryFormat::Json),

@@ -10,6 +10,7 @@ use anyhow::Context;
 use clap::{Parser, Subcommand};
 
 use crate::compile::{Workers, resident};
+use crate::init::Style;
 use crate::results::Exit;
 use crate::settings::{Options, Project, ProjectOptions, Settings, config};
 use crate::{process, report};
@@ -37,6 +38,8 @@ enum Command {
     Stop,
     #[command(hide = true)]
     Resident(resident::Resident),
+    /// Add a config and a passing example to the project, overwriting nothing
+    Init,
     /// Run with as-pect's command line
     Asp(asp::Asp),
 }
@@ -64,6 +67,7 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
         Command::List(options) => list(root, &options),
         Command::Stop => stop(root),
         Command::Resident(resident) => match resident.serve()? {},
+        Command::Init => init(root, Style::Assay, |path| format!("Created {path}\n")),
         Command::Asp(asp) => asp.execute(root),
     }
 }
@@ -94,6 +98,15 @@ fn stop(root: &Path) -> anyhow::Result<Exit> {
     } else {
         "No resident compiler is waiting here.\n"
     });
+    Ok(Exit::Passed)
+}
+
+fn init(root: &Path, style: Style, line: impl Fn(&String) -> String) -> anyhow::Result<Exit> {
+    let created = crate::init::scaffold(root, style)?;
+    report::print(&created.iter().map(line).collect::<String>());
+    if created.is_empty() {
+        report::print("The project has all of these files already.\n");
+    }
     Ok(Exit::Passed)
 }
 

@@ -6,6 +6,8 @@ mod observed;
 mod output;
 mod recovery;
 mod session;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::collections::HashMap;

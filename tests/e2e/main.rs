@@ -2,8 +2,12 @@
 
 mod project;
 
+mod cache;
 mod custom_reporters;
+mod execution;
 mod failures;
+mod matchers;
+mod projects;
 mod reports;
 mod resident;
 mod snapshots;

@@ -98,10 +98,10 @@ export class TransformWatch {
   }
 
   watchEnvironment() {
-    /** @type {ProxyHandler<NodeJS.ProcessEnv>} */
+    /** @type {Record<string, Function>} */
     const traps = {};
     for (const trap of /** @type {const} */ (["get", "has", "set", "getOwnPropertyDescriptor", "ownKeys"])) {
-      /** @type {(variables: NodeJS.ProcessEnv, ...rest: any[]) => any} */
+      /** @type {(variables: NodeJS.ProcessEnv, name?: string | symbol, value?: string) => unknown} */
       traps[trap] = (variables, name, value) => {
         if (!this.isPaused && typeof name === "string") this.inputs.noteVariable(name, variables);
         if (!this.isPaused && trap === "ownKeys") this.inputs.complete = false;

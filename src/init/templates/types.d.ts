@@ -1,0 +1,1 @@
+/// <reference types="as-assay/types" />
