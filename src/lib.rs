@@ -2,11 +2,12 @@
 //!
 //! Data flows through the modules in this order:
 //! [`cli`] and [`settings`], [`discovery`], [`compile`], [`module`], [`harness`] with [`host`], [`traversal`],
-//! [`snapshot`], and as [`results`] to [`report`]. [`run::run`] drives them all, and is the way to embed the runner.
+//! [`snapshot`] and [`coverage`], and as [`results`] to [`report`]. [`run::run`] drives them all, and is the way to embed the runner.
 
 pub mod cache;
 pub mod cli;
 pub mod compile;
+pub mod coverage;
 pub mod discovery;
 pub mod files;
 pub mod harness;

@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
 import { adaptConfig } from "./asconfig.mjs";
+import { Instrumenter, surveyAlone } from "./coverage/instrumenter.mjs";
 import { describe, Inputs } from "./inputs.mjs";
 import { libraries } from "./libraries.mjs";
 import { reflection } from "./reflection.mjs";
@@ -14,6 +15,7 @@ import { findUnusedExpectations } from "./unused-expectations.mjs";
  * @typedef {object} Toolchain What lasts from one build to the next.
  * @property {typeof import("assemblyscript/asc")} asc
  * @property {Compiler} compiler
+ * @property {import("./coverage/counters.mjs").Binaryen} binaryen
  * @property {import("./reuse.mjs").Reuse} reuse
  * @property {import("./transforms/loaded.mjs").LoadedTransforms} transforms
  * @typedef {{ arguments: string[], run: number }} Request `run` is the same for all the builds of one run.
@@ -23,6 +25,10 @@ import { findUnusedExpectations } from "./unused-expectations.mjs";
 const GUEST_LIBRARY = "~assay";
 const GUEST_ENTRY = "~lib/assay/entry.ts";
 const GUEST_FOLDER = fileURLToPath(new URL("../../guest/", import.meta.url));
+
+// Arguments of our own, which follow the file: to count what runs, and only to find what could.
+const COVERAGE = "--coverage";
+const SURVEY = "--survey";
 
 /** @type {Map<string, string | null>} */
 const guestFiles = new Map();
@@ -53,9 +59,20 @@ export class Compilation {
     /** @type {string[]} */
     this.warnings = [];
     this.hasParsed = false;
+    const { compiler, binaryen } = toolchain;
+    this.instrumenter = request.arguments.includes(COVERAGE)
+      ? new Instrumenter(compiler, binaryen, request.arguments[0])
+      : null;
   }
 
   async run() {
+    const [file, mode] = this.request.arguments;
+    if (mode === SURVEY)
+      return this.reply(false, "", surveyAlone(this.toolchain.compiler, file, (await this.read(file, ".")) ?? ""));
+    return this.instrumenter?.during(() => this.build()) ?? this.build();
+  }
+
+  async build() {
     const { asc, compiler, reuse, transforms } = this.toolchain;
     const standardFiles = { ...asc.libraryFiles };
     const stderr = asc.createMemoryStream();
@@ -63,7 +80,8 @@ export class Compilation {
     if (this.request.arguments.includes("--transform")) await transforms.startWatching();
     let failed = true;
     try {
-      const { error } = await asc.main(this.request.arguments, {
+      const ascArguments = this.request.arguments.filter((argument) => argument !== COVERAGE);
+      const { error } = await asc.main(ascArguments, {
         stdout: stderr,
         stderr,
         readFile: (name, folder) => this.read(name, folder),
@@ -82,12 +100,14 @@ export class Compilation {
     // asc adds the files of `--lib` to its standard library for good, where the next build would find them stale.
     for (const name of Object.keys(asc.libraryFiles)) delete asc.libraryFiles[name];
     Object.assign(asc.libraryFiles, standardFiles);
-    return this.reply(failed, stderr.toString());
+    this.warnings.push(...(this.instrumenter?.warnings ?? []));
+    return this.reply(failed, stderr.toString(), this.instrumenter?.describe());
   }
 
   /** @param {import("assemblyscript").Parser} parser */
   afterParse(parser) {
     this.hasParsed = true;
+    this.instrumenter?.survey(parser.sources);
     this.warnings.push(...findUnusedExpectations(this.toolchain.compiler, parser.sources));
   }
 
@@ -123,8 +143,9 @@ export class Compilation {
   /**
    * @param {boolean} failed
    * @param {string} diagnostics
+   * @param {object} [coverage]
    */
-  reply(failed, diagnostics) {
+  reply(failed, diagnostics, coverage) {
     const outputs = ["output.wasm", "output.wasm.map", "output.wat"].map((name) =>
       Buffer.from(this.outputs.get(name) ?? ""),
     );
@@ -136,6 +157,7 @@ export class Compilation {
         failed,
         diagnostics,
         warnings: this.warnings,
+        coverage,
         outputLengths: outputs.map((output) => output.length),
         inputs: description,
       },

@@ -3,6 +3,7 @@
 import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
 import { Compilation } from "./compilation.mjs";
+import { binaryenOf } from "./coverage/instrumenter.mjs";
 import { adoptEnvironment } from "./environment.mjs";
 import { skipLibraryPositions } from "./positions.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
@@ -14,9 +15,10 @@ const load = (name) => import(pathToFileURL(`${compilerFolder}/dist/${name}.js`)
 
 const asc = await load("asc");
 const compiler = await load("assemblyscript");
+const binaryen = await binaryenOf(compilerFolder);
 skipLibraryPositions(compiler);
 /** @type {import("./compilation.mjs").Toolchain} */
-const toolchain = { asc, compiler, reuse: reuseParsedSources(compiler), transforms: new LoadedTransforms() };
+const toolchain = { asc, compiler, binaryen, reuse: reuseParsedSources(compiler), transforms: new LoadedTransforms() };
 
 for (;;) {
   const { request, environment } = receive().message;

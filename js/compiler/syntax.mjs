@@ -8,10 +8,18 @@
  */
 export function walk(compiler, node, visit) {
   visit(node);
+  for (const child of childrenOf(compiler, node)) walk(compiler, child, visit);
+}
+
+/**
+ * @param {import("./compilation.mjs").Compiler} compiler
+ * @param {import("assemblyscript").Node} node
+ */
+export function childrenOf({ Node }, node) {
+  const children = [];
   for (const value of Object.values(node)) {
-    if (value instanceof compiler.Node) walk(compiler, value, visit);
-    else if (Array.isArray(value)) {
-      for (const item of value) if (item instanceof compiler.Node) walk(compiler, item, visit);
-    }
+    if (value instanceof Node) children.push(value);
+    else if (Array.isArray(value)) for (const item of value) if (item instanceof Node) children.push(item);
   }
+  return children;
 }

@@ -13,12 +13,13 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 pub use inputs::{Disk, Input, Inputs};
-pub use options::Options;
+pub use options::{Coverage, Options};
 pub use pool::{Tenure, Workers};
 pub use toolchain::Toolchain;
 
 use self::worker::Request;
 use crate::cache::{Cache, Key};
+use crate::coverage::Instrumentation;
 use crate::process::lock;
 use crate::results::{FileError, Origin};
 
@@ -33,6 +34,7 @@ pub struct Build {
     #[serde(with = "serde_bytes")]
     pub text: Vec<u8>,
     pub warnings: Vec<String>,
+    pub coverage: Option<Instrumentation>,
 }
 
 /// Builds the specs of one run.
@@ -53,6 +55,12 @@ impl<'a> Compiler<'a> {
         let (arguments, disk) = (options.arguments(&workers.root), Disk::new(workers.root.clone()));
         let fingerprint = workers.toolchain().ok().filter(|_| !options.statistics).map(|it| it.fingerprint);
         Self { workers, cache, arguments, disk, run: fastrand::u32(..), fingerprint, inputs: Mutex::default() }
+    }
+
+    /// One whose builds hold no module, only the coverage points of a source file.
+    pub fn surveyor(&self) -> Self {
+        let options = Options { coverage: Coverage::Survey, ..Options::default() };
+        Self { run: self.run, ..Self::new(self.workers, self.cache, &options) }
     }
 
     pub fn workers(&self) -> &Workers {

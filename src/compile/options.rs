@@ -25,19 +25,37 @@ pub struct Options {
     pub text: bool,
     /// Whether the compiler's timings are wanted, which a cached build would not have.
     pub statistics: bool,
+    pub coverage: Coverage,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Coverage {
+    #[default]
+    Off,
+    On,
+    /// as-pect's config asks for it, so its `coverage` target applies.
+    Configured,
+    /// Only find a file's points.
+    Survey,
 }
 
 impl Options {
     /// All the arguments but the spec itself, which goes first.
     pub(super) fn arguments(&self, root: &Path) -> Vec<String> {
+        if self.coverage == Coverage::Survey {
+            return vec!["--survey".to_owned()];
+        }
         let config = match &self.as_config {
             Some(config) => files::relative(root, Path::new(config)),
             None if root.join(AS_PECT_CONFIG).is_file() => AS_PECT_CONFIG.to_owned(),
             None => "asconfig.json".to_owned(),
         };
-        let has_as_pect_targets = config.ends_with(AS_PECT_CONFIG)
-            || fs::read_to_string(root.join(&config)).is_ok_and(|text| text.contains("\"noCoverage\""));
-        let target = if has_as_pect_targets { "noCoverage" } else { "debug" };
+        let text = fs::read_to_string(root.join(&config)).unwrap_or_default();
+        let target = match config.ends_with(AS_PECT_CONFIG) || text.contains("\"noCoverage\"") {
+            true if self.coverage == Coverage::Configured && text.contains("\"coverage\"") => "coverage",
+            true => "noCoverage",
+            false => "debug",
+        };
 
         let mut arguments: Vec<_> = self.includes.iter().map(|include| as_argument(include)).collect();
         arguments.extend(ALWAYS.split_whitespace().map(str::to_owned));
@@ -45,6 +63,7 @@ impl Options {
         if self.text {
             arguments.extend(["--textFile", "output.wat"].map(str::to_owned));
         }
+        arguments.extend((self.coverage != Coverage::Off).then(|| "--coverage".to_owned()));
         arguments.extend(self.statistics.then(|| "--stats".to_owned()));
         arguments.extend(self.flags.iter().cloned());
         arguments

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::inputs::{Input, Inputs, hash_listing};
 use super::resident::Lease;
 use super::{Build, Tenure, Toolchain};
+use crate::coverage::Instrumentation;
 use crate::process::node::Script;
 use crate::process::{self, Process};
 
@@ -70,6 +71,7 @@ struct Reply {
     failed: bool,
     diagnostics: String,
     warnings: Vec<String>,
+    coverage: Option<Instrumentation>,
     output_lengths: [usize; 3],
     inputs: ReplyInputs,
     memory: u64,
@@ -150,7 +152,7 @@ impl Reply {
         } else {
             let mut warnings: Vec<_> = diagnostics.split_terminator("\n\n").map(str::to_owned).collect();
             warnings.extend(self.warnings);
-            Ok(Build { wasm, source_map, text, warnings })
+            Ok(Build { wasm, source_map, text, warnings, coverage: self.coverage })
         };
         Outcome { build, inputs, has_all_inputs: self.inputs.complete }
     }

@@ -55,6 +55,8 @@ pub trait Guest {
     /// Reads an exported `i32` global.
     fn global(&mut self, export: &str) -> Result<i32, Trap>;
 
+    fn read(&mut self, address: u32, length: u32) -> Result<Vec<u8>, Trap>;
+
     fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Trap>;
 }
 

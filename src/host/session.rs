@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::heap::Heap;
 use super::{Callback, Observed, recovery};
+use crate::coverage::Counters;
 use crate::harness::{Instance, SavedState, Trap};
 use crate::module::export;
 use crate::results::Cause;
@@ -17,11 +18,23 @@ pub struct Session<'a> {
     stack_pointer: Option<i32>,
     /// The traced heap that goes with each saved state.
     heaps: HashMap<SavedState, Heap>,
+    counters: Option<&'a Counters>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(instance: Box<dyn Instance + 'a>, timeout: Duration) -> Self {
-        Self { instance, timeout, stack_pointer: None, heaps: HashMap::new() }
+        Self { instance, timeout, stack_pointer: None, heaps: HashMap::new(), counters: None }
+    }
+
+    /// Everything that runs from now adds to `counters`, by the time that the session is dropped.
+    pub fn counting(mut self, counters: Option<&'a Counters>) -> Self {
+        self.counters = counters;
+        self
+    }
+
+    /// Leaves the guest's counters at zero, so that no saved state holds any counts.
+    fn harvest(&mut self) -> Result<(), Cause> {
+        self.counters.map_or(Ok(()), |counters| counters.harvest(self.instance.guest()).map_err(lost))
     }
 
     fn observe(&mut self, export: &str, arguments: &[i32]) -> Observed {
@@ -60,12 +73,14 @@ impl Program for Session<'_> {
     }
 
     fn save(&mut self) -> Result<SavedState, Cause> {
+        self.harvest()?;
         let state = self.instance.save().map_err(lost)?;
         self.heaps.insert(state, self.instance.guest().host().heap.clone());
         Ok(state)
     }
 
     fn restore(&mut self, state: SavedState) -> Result<(), Cause> {
+        self.harvest()?;
         self.instance.guest().host().heap = self.heaps.get(&state).cloned().unwrap_or_default();
         self.instance.restore(state).map_err(lost)
     }
@@ -73,6 +88,13 @@ impl Program for Session<'_> {
     fn forget(&mut self, state: SavedState) {
         self.heaps.remove(&state);
         self.instance.forget(state);
+    }
+}
+
+impl Drop for Session<'_> {
+    fn drop(&mut self) {
+        // It fails only for an instance that is lost, which has failed its test already.
+        let _ = self.harvest();
     }
 }
 

@@ -1,11 +1,12 @@
 use std::fs::{self, DirBuilder};
 use std::io;
-use std::os::fd::AsRawFd;
+use std::os::fd::{AsFd, AsRawFd};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command};
+use std::sync::OnceLock;
 
 use rustix::process::{Pid, Signal};
 
@@ -43,6 +44,18 @@ pub fn kill_tree(id: u32) {
         // It fails only when they are gone already.
         let _ = rustix::process::kill_process_group(group, Signal::KILL);
     }
+}
+
+/// Gives the real standard output, and from now sends whatever else is printed there to standard error.
+pub fn reserve_stdout() -> io::Result<&'static fs::File> {
+    static RESERVED: OnceLock<fs::File> = OnceLock::new();
+    let current = io::stdout().as_fd().try_clone_to_owned()?;
+    let reserved = RESERVED.get_or_init(|| current.into());
+    // SAFETY: both descriptors stay open for the life of the process.
+    if unsafe { libc::dup2(libc::STDERR_FILENO, libc::STDOUT_FILENO) } < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    Ok(reserved)
 }
 
 /// A temporary folder that only this user can enter, the same on every run.

@@ -1,6 +1,7 @@
 //! Turns the stream of events into terminal output and report files.
 
 mod asp;
+mod coverage;
 mod custom;
 pub mod explain;
 mod file;
@@ -16,6 +17,7 @@ use std::io::Write;
 use std::path::Path;
 
 pub use self::asp::{AspConsole, Detail};
+pub use self::coverage::Format as CoverageFormat;
 pub use self::file::{EntryFormat, Format, Target, TargetError};
 use crate::results::Event;
 
@@ -36,6 +38,8 @@ pub enum Request {
     Whole(Target),
     /// A file beside each spec file.
     PerEntry(EntryFormat),
+    /// Coverage on the console.
+    Coverage(CoverageFormat),
     /// Annotations for GitHub Actions.
     GitHub,
     /// A JavaScript reporter, by its path or the name of its package.
@@ -55,6 +59,7 @@ pub fn open(requests: &[Request], root: &Path) -> anyhow::Result<Vec<Box<dyn Rep
             Request::AspConsole(console) => Box::new(console),
             Request::Whole(Target { format, path }) => Box::new(file::Whole { format, path: root.join(path) }),
             Request::PerEntry(format) => Box::new(file::PerEntry { format, root: root.to_owned() }),
+            Request::Coverage(format) => Box::new(coverage::Printer::new(format)?),
             Request::GitHub => Box::new(github::GitHub::new(root, guard_log)),
             Request::Terminal { verbose } => Box::new(terminal::Terminal::new(verbose)),
             Request::Custom(name) => Box::new(custom::Custom::start(name, root)?),

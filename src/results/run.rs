@@ -3,6 +3,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Kind, Node, Status};
+use crate::coverage::Coverage;
 use crate::snapshot;
 
 /// Everything that one spec file gave.
@@ -17,6 +18,8 @@ pub struct FileResult {
     pub error: Option<FileError>,
     pub root: Node,
     pub snapshots: snapshot::Tally,
+    /// Moves into the run's coverage once all files have finished.
+    pub coverage: Option<Coverage>,
     pub started: SystemTime,
     /// The time in the harness, without compiling.
     pub duration: Duration,
@@ -52,6 +55,7 @@ impl FileResult {
             error: None,
             root: Node::empty_root(),
             snapshots: snapshot::Tally::default(),
+            coverage: None,
             started: SystemTime::now(),
             duration: Duration::ZERO,
         }
@@ -84,6 +88,7 @@ pub struct RunResult {
     pub harness: String,
     /// Reasons to fail that belong to no file, such as that nothing ran.
     pub problems: Vec<String>,
+    pub coverage: Option<Coverage>,
     pub started: SystemTime,
     pub duration: Duration,
 }

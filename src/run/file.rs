@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use crate::compile::{Build, Compiler};
+use crate::coverage::Counters;
 use crate::harness::Harness;
 use crate::host::{Host, Session};
 use crate::module::Module;
@@ -51,7 +52,8 @@ impl FileRunner<'_> {
             return file;
         }
         let clock = Instant::now();
-        match self.execute(spec, build, starting) {
+        let counters = build.coverage.take().map(Counters::new);
+        match self.execute(spec, build, counters.as_ref(), starting) {
             Ok(root) => {
                 file.root = root;
                 if file.is_ok() && Tally::of([&file]).total() == 0 {
@@ -61,14 +63,20 @@ impl FileRunner<'_> {
             }
             Err(error) => file.error = Some(error),
         }
-        FileResult { duration: clock.elapsed(), ..file }
+        FileResult { duration: clock.elapsed(), coverage: counters.map(Counters::into_coverage), ..file }
     }
 
-    fn execute(&self, spec: &str, build: Build, starting: &(dyn Fn(&str) + Sync)) -> Result<Node, FileError> {
+    fn execute(
+        &self,
+        spec: &str,
+        build: Build,
+        counters: Option<&Counters>,
+        starting: &(dyn Fn(&str) + Sync),
+    ) -> Result<Node, FileError> {
         let Settings { memory, timeout, traversal, .. } = self.settings;
         let module = Arc::new(Module::new(spec, build.wasm, build.source_map, self.harness.needs(), *memory));
         let loaded = self.harness.load(Arc::clone(&module))?;
-        let mut session = Session::new(loaded.instantiate(Host::new(module))?, *timeout);
+        let mut session = Session::new(loaded.instantiate(Host::new(module))?, *timeout).counting(counters);
         Ok(traversal::traverse(&mut session, traversal, starting))
     }
 }

@@ -31,8 +31,18 @@ pub fn run(settings: &Settings, workers: &Workers, reporters: &mut [Box<dyn Repo
 
     let mut problems = std::mem::take(&mut audience.problems);
     problems.extend(nothing_ran(settings, &files));
-    let mut result =
-        RunResult { files, harness: harness.name().to_owned(), problems, started, duration: clock.elapsed() };
+    let mut result = RunResult {
+        files,
+        harness: harness.name().to_owned(),
+        problems,
+        coverage: None,
+        started,
+        duration: clock.elapsed(),
+    };
+    if let Some(coverage) = &settings.coverage {
+        coverage.gather(&mut result, &project.root, &compiler.surveyor());
+        coverage.thresholds.enforce(&mut result);
+    }
     audience.conclude(&mut result);
     Ok(result)
 }

@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::cache::{Cache, Key};
+use crate::coverage::Thresholds;
 use crate::files;
 use crate::process::{self, node::Script};
 use crate::traversal::Pattern;
@@ -41,6 +42,9 @@ pub struct Config {
     pub include: Vec<String>,
     pub disclude: Vec<Pattern>,
     pub output_binary: bool,
+    /// Globs of the files to measure. Any at all turn coverage on.
+    pub coverage: Vec<String>,
+    pub coverage_threshold: Thresholds,
     pub reporter: Option<String>,
     /// In milliseconds.
     pub timeout: Option<u64>,

@@ -18,7 +18,7 @@ use crate::discovery::{self, Entries, Ignored, Selection};
 use crate::module::MemoryLimits;
 use crate::report::Request;
 use crate::traversal::{self, Filter};
-use crate::{compile, snapshot};
+use crate::{compile, coverage, snapshot};
 
 const DEFAULT_TIMEOUT_MS: u64 = 60_000;
 const DEFAULT_INCLUDES: &str = "assembly/__tests__/**/*.include.ts";
@@ -74,6 +74,7 @@ pub struct Settings {
     pub memory: MemoryLimits,
     pub jobs: NonZeroUsize,
     pub snapshots: snapshot::Mode,
+    pub coverage: Option<coverage::Settings>,
     pub write_binaries: bool,
     pub run_tests: bool,
     pub pass_with_no_tests: bool,
@@ -88,6 +89,8 @@ impl Settings {
         if let Some(as_config) = &options.as_config {
             ensure!(root.join(as_config).is_file(), "{as_config}: there is no such compiler config");
         }
+        let coverage =
+            coverage::Settings::resolve(&options.coverage, config, &options.report)?.filter(|_| !options.no_run);
         Ok(Self {
             selection: project.selection(&options.project),
             compile: compile::Options {
@@ -96,6 +99,11 @@ impl Settings {
                 flags: options.compiler_flags.clone(),
                 text: write_binaries,
                 statistics: options.show_stats,
+                coverage: match coverage {
+                    None => compile::Coverage::Off,
+                    Some(_) if config.coverage.is_empty() => compile::Coverage::On,
+                    Some(_) => compile::Coverage::Configured,
+                },
             },
             traversal: traversal::Options {
                 filter: Filter { test: options.test.clone(), group: options.group.clone() },
@@ -111,7 +119,8 @@ impl Settings {
             write_binaries,
             run_tests: !options.no_run,
             pass_with_no_tests: options.pass_with_no_tests,
-            reports: reports(config, options),
+            reports: reports(config, options, coverage.is_some()),
+            coverage,
             project,
         })
     }
@@ -153,10 +162,11 @@ fn memory(options: &Options) -> anyhow::Result<MemoryLimits> {
     Ok(MemoryLimits { initial, maximum })
 }
 
-fn reports(config: &Config, options: &Options) -> Vec<Request> {
+fn reports(config: &Config, options: &Options, has_coverage: bool) -> Vec<Request> {
     let mut reports: Vec<_> = config.reporter.iter().chain(&options.reporter).cloned().map(Request::Custom).collect();
     reports.extend(options.report.iter().cloned().map(Request::Whole));
     reports.extend(options.console.clone().unwrap_or_else(|| vec![Request::Terminal { verbose: options.verbose }]));
+    reports.extend(has_coverage.then(|| Request::Coverage(options.coverage.format.unwrap_or_default())));
     reports.extend(is_set("GITHUB_ACTIONS").then_some(Request::GitHub));
     reports
 }

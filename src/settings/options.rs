@@ -106,6 +106,9 @@ pub struct Options {
     #[arg(long, value_name = "MODULE", help_heading = "Reports")]
     pub reporter: Option<String>,
 
+    #[command(flatten)]
+    pub coverage: crate::coverage::Options,
+
     /// Reporters that take the place of assay's own terminal output.
     #[arg(skip)]
     pub console: Option<Vec<report::Request>>,

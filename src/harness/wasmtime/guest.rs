@@ -74,6 +74,11 @@ impl<C: HasState> Guest for Access<C> {
         Ok(self.export(export, Extern::into_global)?.get(&mut self.0).i32().unwrap_or(0))
     }
 
+    fn read(&mut self, address: u32, length: u32) -> Result<Vec<u8>, Trap> {
+        let rest = self.linked()?.1.data(&self.0).get(address as usize..);
+        Ok(rest.and_then(|rest| rest.get(..length as usize)).ok_or(Cause::OutOfBounds)?.to_vec())
+    }
+
     fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Trap> {
         self.linked()?.1.write(&mut self.0, address as usize, bytes).map_err(|_| Cause::OutOfBounds.into())
     }

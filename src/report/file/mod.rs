@@ -12,8 +12,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Context;
 pub use target::{EntryFormat, Format, Target, TargetError};
 
-use super::Reporter;
 use super::asp::Facts;
+use super::{CoverageFormat, Reporter, coverage};
 use crate::files;
 use crate::results::{Event, FileResult, RunResult};
 
@@ -25,6 +25,10 @@ pub(super) struct Whole {
 impl Reporter for Whole {
     fn report(&mut self, event: Event<'_>) -> anyhow::Result<()> {
         match event {
+            Event::RunFinished(run) if self.format == Format::Html => write(
+                &self.path.join("index.html"),
+                coverage::html::write_pages(run, &self.path).and_then(|()| render_run(self.format, run)),
+            ),
             Event::RunFinished(run) => write(&self.path, render_run(self.format, run)),
             _ => Ok(()),
         }
@@ -55,6 +59,12 @@ pub(super) fn render_run(format: Format, run: &RunResult) -> anyhow::Result<Vec<
         Format::Json => json::whole(run),
         Format::Csv => csv::whole(run),
         Format::Tap => tap::whole(run),
+        Format::Lcov => CoverageFormat::Lcov.render(run),
+        Format::Cobertura => CoverageFormat::Cobertura.render(run),
+        Format::CoverageJson => CoverageFormat::Json.render(run),
+        Format::CoverageYaml => CoverageFormat::Yaml.render(run),
+        Format::CoverageCsv => CoverageFormat::Csv.render(run),
+        Format::Html => coverage::html::index(run),
     }
 }
 

@@ -13,6 +13,22 @@ pub enum Format {
     Json,
     Csv,
     Tap,
+    Lcov,
+    Cobertura,
+    CoverageJson,
+    CoverageYaml,
+    CoverageCsv,
+    /// Its path is a folder.
+    Html,
+}
+
+impl Format {
+    pub fn is_coverage(self) -> bool {
+        matches!(
+            self,
+            Self::Lcov | Self::Cobertura | Self::CoverageJson | Self::CoverageYaml | Self::CoverageCsv | Self::Html
+        )
+    }
 }
 
 /// One of as-pect's formats, written beside each spec file.
@@ -79,7 +95,7 @@ mod tests {
     fn a_bad_target_is_told_the_formats() {
         for text in ["junit", "junit=", "", "=a.xml", "xml=a.xml"] {
             let error = text.parse::<Target>().unwrap_err().to_string();
-            assert!(error.ends_with("ctrf, junit, json, csv, tap"), "{text}: {error}");
+            assert!(error.contains("ctrf, junit, json, csv, tap"), "{text}: {error}");
         }
     }
 }

@@ -41,7 +41,15 @@ fn eventful() -> FileResult {
 fn whole_run(files: Vec<FileResult>, verbose: bool) -> String {
     let printed: String = files.iter().map(|file| file::render(file, verbose)).collect();
     let (started, duration) = (SystemTime::UNIX_EPOCH, Duration::from_millis(1250));
-    printed + &summary::render(&RunResult { files, harness: "wasmtime".into(), problems: vec![], started, duration })
+    printed
+        + &summary::render(&RunResult {
+            files,
+            harness: "wasmtime".into(),
+            problems: vec![],
+            coverage: None,
+            started,
+            duration,
+        })
 }
 
 #[test]

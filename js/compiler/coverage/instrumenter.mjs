@@ -1,0 +1,127 @@
+// Adds coverage to one build, and describes the result to assay.
+
+import { existsSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { pathToFileURL } from "node:url";
+import { Counters } from "./counters.mjs";
+import { countingCompiler } from "./counting.mjs";
+import { Survey } from "./survey.mjs";
+
+/**
+ * @typedef {import("../compilation.mjs").Compiler} Compiler
+ * @typedef {import("assemblyscript").Source} Source
+ */
+
+/** The first thing that asc finalises once all code is compiled, while static data can still be added. */
+const FIRST_FINALISED = "~lib/rt/__rtti_base";
+
+/**
+ * Kept for as long as their trees are reused.
+ * @type {WeakMap<Source, Survey>}
+ */
+const surveys = new WeakMap();
+
+/**
+ * The same Binaryen that the compiler in `folder` has loaded. Not every version hands it to transforms.
+ * @param {string} folder
+ * @returns {Promise<import("./counters.mjs").Binaryen>}
+ */
+export async function binaryenOf(folder) {
+  const folders = createRequire(path.join(realpathSync(folder), "package.json")).resolve.paths("binaryen") ?? [];
+  const file = folders.map((it) => path.join(it, "binaryen/index.js")).find(existsSync);
+  return (await import(pathToFileURL(String(file)).href)).default;
+}
+
+export class Instrumenter {
+  /**
+   * @param {Compiler} compiler
+   * @param {import("./counters.mjs").Binaryen} binaryen
+   * @param {string} spec
+   */
+  constructor(compiler, binaryen, spec) {
+    this.compiler = compiler;
+    this.binaryen = binaryen;
+    this.spec = path.posix.normalize(spec);
+    /** @type {import("./counting.mjs").Measured} */
+    this.measured = new Map();
+    /** @type {Counters | undefined} */
+    this.counters = undefined;
+    /** @type {string[]} */
+    this.warnings = [];
+  }
+
+  /**
+   * Comes before the project's own transforms, so that what they generate has no points.
+   * @param {Source[]} sources
+   */
+  survey(sources) {
+    let base = 0;
+    for (const source of sources) {
+      const file = source.normalizedPath;
+      if (source.isLibrary || file === this.spec || file.split("/").includes("node_modules")) continue;
+      const survey = surveys.get(source) ?? new Survey(this.compiler, source);
+      surveys.set(source, survey);
+      this.measured.set(source, { survey, base });
+      base += survey.probeCount;
+    }
+  }
+
+  /**
+   * Makes the compiler that `build` starts a counting one.
+   * @template T
+   * @param {() => Promise<T>} build
+   */
+  async during(build) {
+    const { prototype } = this.compiler.Compiler;
+    const { compile } = prototype;
+    const instrumenter = this;
+    prototype.compile = function () {
+      prototype.compile = compile;
+      return instrumenter.compile(this);
+    };
+    try {
+      return await build();
+    } finally {
+      prototype.compile = compile;
+    }
+  }
+
+  /** @param {import("assemblyscript").Compiler} instance */
+  compile(instance) {
+    const { module, program } = instance;
+    for (const source of this.measured.keys()) {
+      if (program.sources.includes(source)) continue;
+      this.warnings.push(`${source.normalizedPath} counts as uncovered, because a transform replaced the whole file`);
+    }
+    const counters = new Counters(this.compiler, this.binaryen, module);
+    this.counters = counters;
+    Object.setPrototypeOf(instance, countingCompiler(this.compiler, this.measured, counters).prototype);
+    const { removeGlobal } = module;
+    module.removeGlobal = (name) => {
+      if (name === FIRST_FINALISED)
+        counters.reserve((...data) => Number(instance.addAlignedMemorySegment(...data).offset));
+      removeGlobal.call(module, name);
+    };
+    instance.compile();
+    counters.insertIncrements();
+    return module;
+  }
+
+  describe() {
+    const files = [...this.measured.values()].map(({ survey }) => survey.describe());
+    return { files, address: 0, counters: [], ...this.counters?.describe() };
+  }
+}
+
+/**
+ * The points of a file that no spec imports. Like asc, it passes over what it cannot parse.
+ * @param {Compiler} compiler
+ * @param {string} file
+ * @param {string} text
+ */
+export function surveyAlone(compiler, file, text) {
+  const parser = new compiler.Parser();
+  parser.parseFile(text, path.posix.normalize(file), true);
+  return { files: parser.sources.map((source) => new Survey(compiler, source).describe()), address: 0, counters: [] };
+}

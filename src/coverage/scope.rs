@@ -1,0 +1,77 @@
+//! Which files are measured.
+
+use std::path::Path;
+
+use globset::GlobMatcher;
+use indexmap::IndexSet;
+
+use crate::discovery::{self, Ignored};
+
+/// Measured even where no spec imports them.
+const DEFAULT_SOURCES: &str = "assembly/**/*.ts";
+const TEST_FOLDERS: [&str; 4] = ["__tests__", "__mocks__", "test", "tests"];
+const TEST_ENDINGS: [&str; 3] = [".spec.ts", ".test.ts", ".include.ts"];
+
+#[derive(Debug)]
+pub struct Scope {
+    include: Vec<GlobMatcher>,
+    exclude: Vec<GlobMatcher>,
+}
+
+impl Scope {
+    /// An included glob that starts with `!` excludes.
+    pub fn new(include: &[String], exclude: &[String]) -> Result<Self, globset::Error> {
+        let negated = include.iter().filter_map(|glob| glob.strip_prefix('!'));
+        let exclude = exclude.iter().map(String::as_str).chain(negated).map(discovery::matcher);
+        let include = include.iter().filter(|glob| !glob.starts_with('!')).map(|glob| discovery::matcher(glob));
+        Ok(Self { include: include.collect::<Result<_, _>>()?, exclude: exclude.collect::<Result<_, _>>()? })
+    }
+
+    /// Test code counts only under a glob that names its folder or its ending.
+    pub fn holds(&self, path: &str) -> bool {
+        let is_included = match &self.include[..] {
+            [] => test_marks(path).next().is_none(),
+            globs => globs.iter().any(|glob| {
+                let is_named = |mark| test_marks(glob.glob().glob()).any(|named| named == mark);
+                glob.is_match(path) && test_marks(path).all(is_named)
+            }),
+        };
+        is_included && !self.exclude.iter().any(|glob| glob.is_match(path))
+    }
+
+    /// The files that count whether or not a spec imports them.
+    pub fn sources(&self, root: &Path) -> Result<IndexSet<String>, discovery::Error> {
+        let mut globs: Vec<_> = self.include.iter().map(|glob| glob.glob().glob().to_owned()).collect();
+        if globs.is_empty() {
+            globs.push(DEFAULT_SOURCES.to_owned());
+        }
+        let mut sources = discovery::expand_all(root, &globs, Ignored::Skip)?;
+        sources.retain(|path| path.ends_with(".ts") && self.holds(path));
+        Ok(sources)
+    }
+}
+
+/// What makes a path look like test code.
+fn test_marks(path: &str) -> impl Iterator<Item = &'static str> {
+    let folders = TEST_FOLDERS.into_iter().filter(|folder| path.split('/').any(|part| part == *folder));
+    folders.chain(TEST_ENDINGS.into_iter().filter(|ending| path.ends_with(ending)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Scope;
+
+    #[test]
+    fn test_code_counts_only_where_a_glob_names_it() {
+        let paths =
+            ["assembly/a.ts", "assembly/latest/b.ts", "assembly/__tests__/help.ts", "src/c.ts", "src/c.spec.ts"];
+        let held = |include: &[&str]| {
+            let scope = Scope::new(&include.iter().map(ToString::to_string).collect::<Vec<_>>(), &[]).unwrap();
+            paths.map(|path| scope.holds(path))
+        };
+        assert_eq!(held(&[]), [true, true, false, true, false]);
+        assert_eq!(held(&["./assembly/**/*.ts"]), [true, true, false, false, false]);
+        assert_eq!(held(&["assembly/__tests__/*"]), [false, false, true, false, false]);
+        assert_eq!(held(&["**", "!**/latest/**"]), [true, false, false, true, false]);
+    }
+}
