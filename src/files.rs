@@ -25,7 +25,13 @@ pub fn write_whole(path: &Path, contents: &[u8]) -> io::Result<()> {
 
 /// `path` as users and the compiler see it: relative to `root`, with forward slashes.
 pub fn relative(root: &Path, path: &Path) -> String {
-    let whole: PathBuf = root.join(path).components().collect();
+    let mut whole = PathBuf::new();
+    for component in root.join(path).components() {
+        // As the compiler does: by the text, whatever links are on the way.
+        if component != path::Component::ParentDir || !whole.pop() {
+            whole.push(component);
+        }
+    }
     let relative = pathdiff::diff_paths(&whole, root).unwrap_or(whole);
     relative.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
 }

@@ -8,7 +8,7 @@ use crate::project::{COMPILERS, Project, Run, repository};
 #[test]
 fn the_cache_follows_content_absent_paths_and_listings() {
     let project = Project::with_spec(
-        "import { rate } from './rate'; test('rate', () => { expect(rate() + BONUS + base()).toBe(3); });",
+        "import { rate } from './rate'; test('rate', () => { expect<i32>(rate() + BONUS + base()).toBe(3); });",
     )
     .file("rate/index.ts", "export function rate(): i32 { return 3; }")
     .file("lib/base.ts", "export function base(): i32 { return 0; }")

@@ -47,7 +47,7 @@ fn as_pect_and_its_guest_on_our_host_agree_with_us() {
     assert_verdicts_follow_names(&ours);
     assert_eq!(verdicts(&prebuilt), verdicts(&ours));
     prebuilt.failed("no: a wrong length", &["expected: 2", "actual: 1"]);
-    let lines: Vec<_> = theirs.stdout.lines().map(|line| anstream::adapter::strip_str(line).to_string()).collect();
+    let lines: Vec<_> = theirs.output.lines().map(|line| anstream::adapter::strip_str(line).to_string()).collect();
     for (name, passed) in verdicts(&ours) {
         let mark = if passed { '✔' } else { '✖' };
         assert!(lines.iter().any(|line| line.contains(&format!("{mark} {name}"))), "{name}\n{}", theirs.output);
@@ -97,7 +97,7 @@ test("a message is matched, not the engine's text", () => {
   expect(() => { throw new Error("own words"); }).toThrowWith("own");
   expect(() => { throw new Error("own words"); }).not.toThrowWith("unreachable");
   expect(() => { unreachable(); }).toThrowWith("unreachable");
-  expect(() => { trace("", 1, 1 / load<i32>(0)); }).toThrowWith("divide by zero");
+  expect(() => { store<i32>(0, 1 / load<i32>(0)); }).toThrowWith("divide by zero");
 });
 test("what was thrown is shown", () => { expect(() => { throw new Error("sur" + "prise"); }).not.toThrow(); });
 test("one Not", () => { expect(1).not.toBeTruthy(); });
@@ -108,11 +108,11 @@ test("strings are read afresh", () => { for (let i = 0; i < 3; i++) { log("v" + 
 "#,
     );
     let run = project.file("asconfig.json", r#"{ "options": { "enable": ["simd"] } }"#).run(&["--verbose"]);
-    run.counts(11, 6).never("Not Not").says("a.spec.ts:48:28: this expect() calls no matcher");
+    run.counts(11, 6).never("Not Not").says("a.spec.ts:47:28: this expect() calls no matcher");
     run.says("\"v0\"").says("\"v1\"").says("\"v2\"");
     run.failed("a throwing getter hides no failure", &["toBeNull", "7001"]);
     run.failed("long chains that differ", &["8001", "8002"]);
-    run.failed("what was thrown is shown", &["surprise", "It threw at a.spec.ts:44"]);
+    run.failed("what was thrown is shown", &["surprise", "It threw at a.spec.ts:43"]);
     run.failed("one Not", &["Not Truthy"]);
     run.failed("list and item are shown", &["9001", "9002"]);
     run.failed("a custom assertion", &["custom", "6001", "6002"]);

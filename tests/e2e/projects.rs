@@ -59,7 +59,7 @@ fn as_pects_generated_files_work_without_as_pect() {
     project.call(&["asp", "--no-run", "-n", "--memory-max=-1", "-tnone", "-t", "adds"]).exits(0).says("0 / 0");
     assert!(project.read("checks/sum.wat").starts_with("(module"));
     project.run(&["checks/sum.wasm"]).exits(0).passed("adds");
-    project.call(&["asp", "--show-stats"]).exits(0).says("Parse");
+    project.call(&["asp", "--show-stats"]).exits(0).says("initialize");
     project.call(&["asp", "--nonsense"]).exits(1).says("--nonsense");
 }
 
