@@ -7,6 +7,7 @@ import { adaptConfig } from "./asconfig.mjs";
 import { Instrumenter, surveyAlone } from "./coverage/instrumenter.mjs";
 import { describe, Inputs } from "./inputs.mjs";
 import { libraries } from "./libraries.mjs";
+import { choosePositions } from "./positions.mjs";
 import { reflection } from "./reflection.mjs";
 import { findUnusedExpectations } from "./unused-expectations.mjs";
 
@@ -90,6 +91,7 @@ export class Compilation {
         transforms: /** @type {any[]} */ ([
           libraries(compiler),
           reflection(compiler),
+          choosePositions(standardFiles),
           { afterParse: this.afterParse.bind(this) },
         ]),
       });
