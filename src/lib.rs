@@ -1,7 +1,7 @@
 //! A test runner for AssemblyScript.
 //!
 //! Data flows through the modules in this order:
-//! [`cli`] and [`settings`], [`discovery`], [`compile`], [`module`], [`harness`] with [`host`], [`traversal`],
+//! [`cli`] and [`settings`], [`discovery`], [`compile`], [`module`], [`harness`] with [`host`], [`traversal`] with [`plan`],
 //! [`snapshot`] and [`coverage`], and as [`results`] to [`report`]. [`run::run`] drives them all, and is the way to embed the runner.
 
 pub mod cache;
@@ -15,6 +15,7 @@ pub mod host;
 pub mod init;
 pub mod module;
 mod os;
+pub mod plan;
 pub mod process;
 pub mod report;
 pub mod results;

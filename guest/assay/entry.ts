@@ -3,3 +3,7 @@
 export function __call(callback: () => void): void {
   callback();
 }
+
+export function __callWith(callback: (context: usize) => void, context: usize): void {
+  callback(context);
+}

@@ -5,6 +5,7 @@ pub mod imports;
 mod observed;
 mod output;
 mod recovery;
+mod scene;
 mod session;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use self::observed::{Callback, Declaration, Declared, Observed};
+pub use self::scene::{Lineage, Scene};
 pub use self::session::Session;
 
 use self::heap::Heap;
@@ -24,11 +26,12 @@ use crate::module::{CodePosition, Module};
 use crate::results::{Cause, Failure, Location, Stack, Stream, Wanted};
 
 /// More tests, groups and hooks than this in one file are a runaway loop.
-const MAX_DECLARATIONS: u32 = 1_000_000;
+pub const MAX_DECLARATIONS: u32 = 1_000_000;
 
 /// The state behind one instance's imports.
 pub struct Host {
     module: Arc<Module>,
+    scene: Scene,
     /// The facts of the running callback, apart from its output.
     observed: Observed,
     output: Capture,
@@ -43,6 +46,8 @@ pub struct Host {
     stop: Option<Stop>,
     /// What the latest `tryCall` caught.
     caught: Option<Failure>,
+    /// Clears what the guest's test libraries have counted.
+    before_saving: Option<Callback>,
     declarations: u32,
     snapshots: u32,
     started: Instant,
@@ -79,6 +84,7 @@ impl Host {
     pub fn new(module: Arc<Module>) -> Self {
         Self {
             module,
+            scene: Scene::default(),
             observed: Observed::default(),
             output: Capture::default(),
             values: Values::default(),
@@ -88,6 +94,7 @@ impl Host {
             log_stack: None,
             stop: None,
             caught: None,
+            before_saving: None,
             declarations: 0,
             snapshots: 0,
             started: Instant::now(),

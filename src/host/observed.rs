@@ -1,8 +1,13 @@
-use crate::results::{Failure, HookKind, Kind, Output, RecordedSnapshot};
+use crate::results::{Amendment, Cause, Failure, HookKind, Kind, Mode, Output, RecordedSnapshot, Stack, Traits};
 
-/// The address of a function object in the guest.
+/// A function object in the guest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Callback(pub u32);
+pub struct Callback {
+    /// Its address.
+    pub function: u32,
+    /// Its one argument, for a callback of a library.
+    pub context: Option<u32>,
+}
 
 /// Everything that happened during one call into the guest.
 #[derive(Debug, Default)]
@@ -10,14 +15,20 @@ pub struct Observed {
     pub declarations: Vec<Declaration>,
     pub output: Vec<Output>,
     pub snapshots: Vec<RecordedSnapshot>,
+    /// What checks the assertion plan after the test's last hook, and where the plan was made.
+    pub plan: Option<(Callback, Stack)>,
+    /// How the running test asked to be reported.
+    pub set_aside: Option<Mode>,
     /// Why it did not return.
     pub failure: Option<Failure>,
 }
 
+/// Nodes are named by their ids, where 0 is the one that is running.
 #[derive(Clone, Debug)]
 pub enum Declaration {
     Node(Declared),
-    Hook(HookKind, Callback),
+    Hook { kind: HookKind, callback: Callback, owner: u32 },
+    Amendment(u32, Amendment),
 }
 
 /// A test or group whose body has not run yet.
@@ -25,16 +36,33 @@ pub enum Declaration {
 pub struct Declared {
     pub kind: Kind,
     pub name: String,
-    /// A todo has none.
+    /// Without one it is empty.
     pub body: Option<Callback>,
     /// Whether it passes by throwing.
     pub negated: bool,
     /// What to say if it is negated and does not throw.
     pub message: Option<String>,
+    pub traits: Traits,
+    /// The id of its parent.
+    pub parent: u32,
+    /// Whether everything below it is `only`.
+    pub only_below: bool,
+    /// Whether every test below it is negated.
+    pub negated_below: bool,
 }
 
 impl Declared {
     pub fn new(kind: Kind, name: String, body: Option<Callback>) -> Self {
-        Self { kind, name, body, negated: false, message: None }
+        let (negated, message, traits, parent, only_below, negated_below) = Default::default();
+        Self { kind, name, body, negated, message, traits, parent, only_below, negated_below }
+    }
+
+    /// Whether it was declared through a library, and so gets fresh state.
+    pub fn is_isolated(&self) -> bool {
+        self.traits.id != 0
+    }
+
+    pub fn unexpected_pass(&self) -> Failure {
+        Failure { message: self.message.clone(), ..Cause::UnexpectedPass.into() }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::heap::Heap;
-use super::{Callback, Observed, recovery};
+use super::{Callback, Observed, Scene, recovery};
 use crate::coverage::Counters;
 use crate::harness::{Instance, SavedState, Trap};
 use crate::module::export;
@@ -16,14 +16,14 @@ pub struct Session<'a> {
     timeout: Duration,
     /// Where the shadow stack stands between calls.
     stack_pointer: Option<i32>,
-    /// The traced heap that goes with each saved state.
-    heaps: HashMap<SavedState, Heap>,
+    /// The traced heap and the count of declarations that go with each saved state.
+    saved: HashMap<SavedState, (Heap, u32)>,
     counters: Option<&'a Counters>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(instance: Box<dyn Instance + 'a>, timeout: Duration) -> Self {
-        Self { instance, timeout, stack_pointer: None, heaps: HashMap::new(), counters: None }
+        Self { instance, timeout, stack_pointer: None, saved: HashMap::new(), counters: None }
     }
 
     /// Everything that runs from now adds to `counters`, by the time that the session is dropped.
@@ -35,6 +35,13 @@ impl<'a> Session<'a> {
     /// Leaves the guest's counters at zero, so that no saved state holds any counts.
     fn harvest(&mut self) -> Result<(), Cause> {
         self.counters.map_or(Ok(()), |counters| counters.harvest(self.instance.guest()).map_err(lost))
+    }
+
+    fn invoke(&mut self, Callback { function, context }: Callback) -> Observed {
+        match context {
+            Some(context) => self.observe(export::CALL_WITH, &[function, context].map(u32::cast_signed)),
+            None => self.observe(export::CALL, &[function.cast_signed()]),
+        }
     }
 
     fn observe(&mut self, export: &str, arguments: &[i32]) -> Observed {
@@ -56,8 +63,9 @@ impl Program for Session<'_> {
         self.observe(export::START, &[])
     }
 
-    fn call(&mut self, callback: Callback) -> Observed {
-        self.observe(export::CALL, &[callback.0.cast_signed()])
+    fn call(&mut self, callback: Callback, scene: Scene) -> Observed {
+        self.instance.guest().host().scene = scene;
+        self.invoke(callback)
     }
 
     fn collect_garbage(&mut self) -> Observed {
@@ -73,20 +81,25 @@ impl Program for Session<'_> {
     }
 
     fn save(&mut self) -> Result<SavedState, Cause> {
+        if let Some(failure) = self.instance.guest().host().before_saving.and_then(|reset| self.invoke(reset).failure) {
+            return Err(failure.cause);
+        }
         self.harvest()?;
         let state = self.instance.save().map_err(lost)?;
-        self.heaps.insert(state, self.instance.guest().host().heap.clone());
+        let host = self.instance.guest().host();
+        self.saved.insert(state, (host.heap.clone(), host.declarations));
         Ok(state)
     }
 
     fn restore(&mut self, state: SavedState) -> Result<(), Cause> {
         self.harvest()?;
-        self.instance.guest().host().heap = self.heaps.get(&state).cloned().unwrap_or_default();
+        let host = self.instance.guest().host();
+        (host.heap, host.declarations) = self.saved.get(&state).cloned().unwrap_or_default();
         self.instance.restore(state).map_err(lost)
     }
 
     fn forget(&mut self, state: SavedState) {
-        self.heaps.remove(&state);
+        self.saved.remove(&state);
         self.instance.forget(state);
     }
 }

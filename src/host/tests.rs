@@ -89,7 +89,7 @@ fn declarations_and_output_are_collected_in_order() {
         ("env", "console.log", vec![text("hello")]),
     ]]);
     assert!(
-        matches!(&observed.declarations[..], [Declaration::Node(test), Declaration::Hook(..)] if test.name == "adds")
+        matches!(&observed.declarations[..], [Declaration::Node(test), Declaration::Hook { .. }] if test.name == "adds")
     );
     assert!(matches!(&observed.output[..], [Output::Text { text, .. }] if text == "hello"));
     assert!(observed.failure.is_none());

@@ -22,6 +22,8 @@ pub mod export {
     pub const START: &str = "assay.start";
     /// Calls a function object.
     pub const CALL: &str = "__call";
+    /// Calls a function object with one argument.
+    pub const CALL_WITH: &str = "__callWith";
     /// Collects garbage, if the module's runtime can.
     pub const COLLECT: &str = "assay.collect";
     /// The shadow stack's pointer, which a trap leaves wherever it was.

@@ -3,11 +3,13 @@
 mod event;
 mod failure;
 mod node;
+mod planning;
 mod run;
 mod stack;
 
 pub use event::Event;
 pub use failure::{Cause, Expected, Failure, HookKind, Phase, Wanted};
 pub use node::{Family, Kind, Node, Output, RecordedSnapshot, Skip, Status, Stream};
+pub use planning::{Amendment, Hint, Issue, IssueCode, Mode, Planning, Traits};
 pub use run::{Exit, FileError, FileResult, Origin, RunResult, Tally};
 pub use stack::{Frame, Location, Stack};

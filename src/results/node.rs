@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Phase, Stack};
+use super::{Failure, Phase, Stack, Traits};
 use crate::value::Value;
 
 /// A group or a test, with everything that happened while it was current.
@@ -13,6 +13,9 @@ pub struct Node {
     pub name: String,
     /// Whether it passes by failing, as `throws` does.
     pub negated: bool,
+    /// Needed only while the file runs.
+    #[serde(skip)]
+    pub traits: Traits,
     /// The verdict on its own body and hooks, whatever its children did.
     pub status: Status,
     /// The first cause comes first; later ones come from clean-up hooks and snapshots.
@@ -102,6 +105,7 @@ impl Node {
             kind,
             name: name.into(),
             negated: false,
+            traits: Traits::default(),
             status,
             failures: Vec::new(),
             output: Vec::new(),

@@ -2,7 +2,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Kind, Node, Status};
+use super::{Cause, Kind, Node, Planning, Status};
 use crate::coverage::Coverage;
 use crate::snapshot;
 
@@ -17,6 +17,8 @@ pub struct FileResult {
     /// What went wrong outside every test.
     pub error: Option<FileError>,
     pub root: Node,
+    /// Absent when no test has fresh state.
+    pub planning: Option<Planning>,
     pub snapshots: snapshot::Tally,
     /// Moves into the run's coverage once all files have finished.
     pub coverage: Option<Coverage>,
@@ -54,6 +56,7 @@ impl FileResult {
             warnings: Vec::new(),
             error: None,
             root: Node::empty_root(),
+            planning: None,
             snapshots: snapshot::Tally::default(),
             coverage: None,
             started: SystemTime::now(),

@@ -10,8 +10,9 @@ use crate::coverage::Counters;
 use crate::harness::Harness;
 use crate::host::{Host, Session};
 use crate::module::Module;
-use crate::results::{FileError, FileResult, Node, Origin, Tally};
+use crate::results::{FileError, FileResult, Origin, Tally};
 use crate::settings::Settings;
+use crate::traversal::{Program, Traversed};
 use crate::{files, snapshot, traversal};
 
 pub type Built = Result<(Build, Origin), FileError>;
@@ -54,8 +55,9 @@ impl FileRunner<'_> {
         let clock = Instant::now();
         let counters = build.coverage.take().map(Counters::new);
         match self.execute(spec, build, counters.as_ref(), starting) {
-            Ok(root) => {
-                file.root = root;
+            Ok(Traversed { root, planning, warnings }) => {
+                (file.root, file.planning) = (root, planning);
+                file.warnings.extend(warnings);
                 if file.is_ok() && Tally::of([&file]).total() == 0 {
                     file.warnings.push(format!("{spec} declares no tests"));
                 }
@@ -72,12 +74,15 @@ impl FileRunner<'_> {
         build: Build,
         counters: Option<&Counters>,
         starting: &(dyn Fn(&str) + Sync),
-    ) -> Result<Node, FileError> {
+    ) -> Result<Traversed, FileError> {
         let Settings { memory, timeout, traversal, .. } = self.settings;
         let module = Arc::new(Module::new(spec, build.wasm, build.source_map, self.harness.needs(), *memory));
         let loaded = self.harness.load(Arc::clone(&module))?;
-        let mut session = Session::new(loaded.instantiate(Host::new(module))?, *timeout).counting(counters);
-        Ok(traversal::traverse(&mut session, traversal, starting))
+        let open = || -> Result<Box<dyn Program>, FileError> {
+            let instance = loaded.instantiate(Host::new(Arc::clone(&module)))?;
+            Ok(Box::new(Session::new(instance, *timeout).counting(counters)))
+        };
+        traversal::traverse(&open, traversal, starting)
     }
 }
 

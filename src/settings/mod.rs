@@ -17,7 +17,7 @@ use crate::compile::Tenure;
 use crate::discovery::{self, Entries, Ignored, Selection};
 use crate::module::MemoryLimits;
 use crate::report::Request;
-use crate::traversal::{self, Filter};
+use crate::traversal::{self, Cores, Filter};
 use crate::{compile, coverage, snapshot};
 
 const DEFAULT_TIMEOUT_MS: u64 = 60_000;
@@ -91,6 +91,7 @@ impl Settings {
         }
         let coverage =
             coverage::Settings::resolve(&options.coverage, config, &options.report)?.filter(|_| !options.no_run);
+        let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         Ok(Self {
             selection: project.selection(&options.project),
             compile: compile::Options {
@@ -107,10 +108,13 @@ impl Settings {
             },
             traversal: traversal::Options {
                 filter: Filter { test: options.test.clone(), group: options.group.clone() },
+                cores: Cores::new(jobs),
+                // Each instance would have JavaScript state of its own, so results could depend on who ran what.
+                spread: !options.update_snapshots && !config.supplies_imports,
             },
             timeout: Duration::from_millis(options.timeout.or(config.timeout).unwrap_or(DEFAULT_TIMEOUT_MS)),
             memory: memory(options)?,
-            jobs: options.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN),
+            jobs,
             snapshots: match options.update_snapshots {
                 true => snapshot::Mode::Update,
                 false if is_ci() => snapshot::Mode::Check,

@@ -1,20 +1,53 @@
 //! Tests that are declared through the globals. They share their file's instance, and are found while they run:
 //! a group's body runs only when its turn comes.
 
-use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Instant;
 
+use super::body::{Body, Child};
 use super::filter::Matched;
-use super::{MAX_DEPTH, Options, Program};
-use crate::host::{Callback, Declaration, Declared, Observed};
-use crate::results::{Cause, Failure, HookKind, Kind, Node, Phase, Skip, Status};
+use super::{MAX_DEPTH, Options, Program, Starting, too_deep};
+use crate::host::{Lineage, Observed, Scene};
+use crate::results::{Cause, Failure, HookKind, Kind, Mode, Node, Phase, Skip, Status};
 
-pub struct Traversal<'a> {
+/// A node of a library, which the traversal with fresh state is to run.
+pub struct Handover {
+    /// The ordinals of the declarations that lead to it.
+    pub index: Vec<u32>,
+    /// The positions among the results that lead to its stand-in.
+    pub slot: Vec<usize>,
+}
+
+pub struct Outcome {
+    pub root: Node,
+    pub handovers: Vec<Handover>,
+    /// What the top-level code declared, if nothing has run since.
+    pub untouched: Option<Body>,
+}
+
+/// Runs the top-level code and then every test of the globals.
+pub fn run(program: &mut dyn Program, options: &Options, starting: Starting<'_>) -> Outcome {
+    let (node, matched) = (Node::new(Kind::Group, "", Status::Passed), options.filter.at_root());
+    let current = Scope { node, lineage: Lineage::root(), matched, body: Body::default() };
+    let (ancestors, handovers) = Default::default();
+    let mut traversal =
+        Traversal { program, options, starting, current, ancestors, handovers, is_lost: false, nodes_begun: 0 };
+
+    let observed = traversal.program.start();
+    traversal.take_in(observed);
+    traversal.visit_contents();
+    let Traversal { current: Scope { node: root, body, .. }, handovers, .. } = traversal;
+    Outcome { root, handovers, untouched: is_all_isolated(&body).then_some(body) }
+}
+
+struct Traversal<'a> {
     program: &'a mut dyn Program,
     options: &'a Options,
-    starting: &'a (dyn Fn(&str) + Sync),
-    /// The ancestors of the node that is being visited, from the root.
+    starting: Starting<'a>,
+    current: Scope,
+    /// From the root.
     ancestors: Vec<Scope>,
+    handovers: Vec<Handover>,
     /// Once the instance is gone, nothing more runs.
     is_lost: bool,
     nodes_begun: usize,
@@ -23,199 +56,162 @@ pub struct Traversal<'a> {
 /// A node while it is being visited.
 struct Scope {
     node: Node,
+    lineage: Arc<Lineage>,
     matched: Matched,
-    hooks: Vec<(HookKind, Callback)>,
-    /// Its children that have not had their turn.
-    waiting: VecDeque<Declared>,
+    body: Body,
 }
 
-impl Scope {
-    fn new(node: Node, matched: Matched) -> Self {
-        Self { node, matched, hooks: Vec::new(), waiting: VecDeque::new() }
-    }
-
-    fn hooks(&self, kind: HookKind) -> Vec<Callback> {
-        self.hooks.iter().filter(|(its_kind, _)| *its_kind == kind).map(|(_, hook)| *hook).collect()
-    }
-
-    /// Takes in what one of its callbacks did, and returns how that failed.
-    fn absorb(&mut self, observed: Observed, phase: Phase) -> Option<Failure> {
-        for declaration in observed.declarations {
-            match declaration {
-                Declaration::Node(child) => self.waiting.push_back(child),
-                Declaration::Hook(kind, hook) => self.hooks.push((kind, hook)),
-            }
+impl Traversal<'_> {
+    /// Runs the hooks and children of the current node, whose body has run.
+    fn visit_contents(&mut self) {
+        let is_set_up = self.current.node.status == Status::Passed && self.has_work();
+        let own = [self.ancestors.len()];
+        let lineage = Arc::clone(&self.current.lineage);
+        if is_set_up {
+            self.run_hooks(HookKind::BeforeAll, own, &lineage);
         }
-        self.node.output.extend(observed.output);
-        for mut snapshot in observed.snapshots {
-            snapshot.phase = phase;
-            self.node.snapshots.push(snapshot);
+        // Hooks may declare more children meanwhile.
+        let mut ordinal = 0;
+        while let Some(child) = self.current.body.children.get(ordinal).cloned() {
+            let node = self.visit_child(&child, ordinal);
+            self.current.node.children.extend(node);
+            ordinal += 1;
         }
-        observed.failure.map(|failure| Failure { phase, ..failure })
-    }
-}
-
-impl<'a> Traversal<'a> {
-    pub fn new(program: &'a mut dyn Program, options: &'a Options, starting: &'a (dyn Fn(&str) + Sync)) -> Self {
-        Self { program, options, starting, ancestors: Vec::new(), is_lost: false, nodes_begun: 0 }
-    }
-
-    pub fn run(mut self) -> Node {
-        let started = Instant::now();
-        let mut root = Scope::new(Node::new(Kind::Group, "", Status::Passed), self.options.filter.at_root());
-        let observed = self.program.start();
-        if let Some(failure) = root.absorb(observed, Phase::Body) {
-            self.fail(&mut root, failure);
+        if is_set_up {
+            self.run_hooks(HookKind::AfterAll, own, &lineage);
         }
-        self.visit_contents(&mut root);
-        Node { duration: started.elapsed(), ..root.node }
+        let Scope { node, body, .. } = &mut self.current;
+        node.children.extend(body.children.iter().skip(ordinal).map(|too_late| too_late.left_out(Status::NotRun)));
     }
 
-    /// Runs a node whose turn has come, with everything below it.
-    fn visit(&mut self, declared: Declared, body: Callback, matched: Matched) -> Node {
+    /// Hooks are spared where a filter or a focus leaves nothing to run, and where each test runs them for itself.
+    fn has_work(&self) -> bool {
+        let Scope { body, matched, .. } = &self.current;
+        let runs_here = |Child { declared, .. }: &Child| {
+            let matched = self.options.filter.below(*matched, declared.kind, &declared.name);
+            !declared.is_isolated() && body.reason_to_skip(declared, matched, false).is_none()
+        };
+        matched.admits(Kind::Test) && !is_all_isolated(body) || body.children.iter().any(runs_here)
+    }
+
+    fn visit_child(&mut self, child: &Child, ordinal: usize) -> Option<Node> {
+        let declared = &child.declared;
+        let matched = self.options.filter.below(self.current.matched, declared.kind, &declared.name);
+        let is_todo = declared.traits.mode == Mode::Todo && !declared.is_isolated();
+        match self.current.body.reason_to_skip(declared, matched, false) {
+            // As a skipped test, a todo would count among its siblings and shift their snapshots' keys.
+            Some(Skip::Filtered) if is_todo => return None,
+            Some(reason) => return Some(child.left_out(Status::Skipped(reason))),
+            None if is_todo => return Some(child.left_out(Status::Todo)),
+            None if self.is_stopped() => return Some(child.left_out(Status::NotRun)),
+            None => {}
+        }
+        let lineage = self.current.lineage.child(declared.kind, &declared.name, ordinal);
+        if declared.is_isolated() {
+            let slot = self.ancestors.iter().chain([&self.current]).map(|scope| scope.node.children.len()).collect();
+            self.handovers.push(Handover { index: lineage.index(), slot });
+            return Some(child.node(Status::NotRun));
+        }
+        let owners = 0..=self.ancestors.len();
+        if declared.kind == Kind::Test {
+            self.run_hooks(HookKind::BeforeEach, owners.clone(), &lineage);
+        }
+        let node = if self.is_stopped() { child.node(Status::NotRun) } else { self.descend(child, &lineage, matched) };
+        if declared.kind == Kind::Test {
+            self.run_hooks(HookKind::AfterEach, owners.rev(), &lineage);
+        }
+        Some(node)
+    }
+
+    /// Makes a child the current node while it runs, with everything below it.
+    fn descend(&mut self, child: &Child, lineage: &Arc<Lineage>, matched: Matched) -> Node {
         self.nodes_begun += 1;
-        let is_test = declared.kind == Kind::Test;
-        let mut scope = Scope::new(node_for(&declared, Status::Passed), matched);
+        let scope =
+            Scope { node: child.node(Status::Passed), lineage: Arc::clone(lineage), matched, body: child.body() };
+        self.ancestors.push(std::mem::replace(&mut self.current, scope));
         if self.ancestors.len() > MAX_DEPTH {
-            scope.node.fail(Cause::Misuse(format!("tests and groups may nest at most {MAX_DEPTH} deep")));
-            return scope.node;
+            self.fail(too_deep().into());
+        } else {
+            self.run_current(child);
         }
+        let parent = self.ancestors.pop().expect("it was pushed above");
+        std::mem::replace(&mut self.current, parent).node
+    }
+
+    fn run_current(&mut self, Child { declared, .. }: &Child) {
+        let is_test = declared.kind == Kind::Test;
         if is_test {
             (self.starting)(&declared.name);
             if self.program.live_blocks().is_some() {
-                self.collect_garbage(&mut scope);
+                self.collect_garbage();
             }
         }
         let (started, blocks_before) = (Instant::now(), self.program.live_blocks().unwrap_or(0));
 
-        let observed = self.program.call(body);
-        match scope.absorb(observed, Phase::Body) {
-            Some(failure) if declared.negated && failure.cause.is_throw() => scope.waiting.clear(),
-            Some(failure) => self.fail(&mut scope, failure),
-            None if declared.negated => {
-                self.fail(&mut scope, Failure { message: declared.message, ..Cause::UnexpectedPass.into() });
-            }
+        let Scope { node, lineage, body, .. } = &mut self.current;
+        let observed = declared.body.map(|callback| self.program.call(callback, Scene::body(lineage)));
+        match body.absorb(node, observed.unwrap_or_default(), Phase::Body) {
+            Some(failure) if declared.negated && failure.cause.is_throw() => {}
+            Some(failure) => self.fail(failure),
+            None if declared.negated => self.fail(declared.unexpected_pass()),
             None => {}
         }
         if !declared.negated {
-            self.visit_contents(&mut scope);
+            self.visit_contents();
         }
 
-        scope.node.duration = started.elapsed();
+        self.current.node.duration = started.elapsed();
         if is_test {
-            self.collect_garbage(&mut scope);
-            scope.node.heap_delta = self.program.live_blocks().unwrap_or(0) as i64 - blocks_before as i64;
-        }
-        scope.node
-    }
-
-    /// Runs the hooks and children of a node whose body has run.
-    fn visit_contents(&mut self, scope: &mut Scope) {
-        let is_set_up = scope.node.status == Status::Passed && self.has_work(scope);
-        if is_set_up {
-            self.run_own_hooks(scope, HookKind::BeforeAll);
-        }
-        self.visit_children(scope);
-        if is_set_up {
-            self.run_own_hooks(scope, HookKind::AfterAll);
-        }
-        let too_late = scope.waiting.drain(..).map(|child| node_for(&child, Status::NotRun));
-        scope.node.children.extend(too_late);
-    }
-
-    /// A filter also spares the hooks of a group in which it leaves nothing to run.
-    fn has_work(&self, scope: &Scope) -> bool {
-        let filter = &self.options.filter;
-        let is_admitted = |child: &Declared| filter.below(scope.matched, child.kind, &child.name).admits(child.kind);
-        scope.matched.admits(Kind::Test) || scope.waiting.iter().any(is_admitted)
-    }
-
-    fn visit_children(&mut self, scope: &mut Scope) {
-        while let Some(child) = scope.waiting.pop_front() {
-            let matched = self.options.filter.below(scope.matched, child.kind, &child.name);
-            let node = match child.body {
-                // As a skipped test, a todo would count among its siblings and shift their snapshots' keys.
-                None if !matched.admits(child.kind) => continue,
-                _ if !matched.admits(child.kind) => node_for(&child, Status::Skipped(Skip::Filtered)),
-                None => node_for(&child, Status::Todo),
-                Some(_) if self.is_stopped(scope) => node_for(&child, Status::NotRun),
-                Some(body) if child.kind == Kind::Group => self.below(scope, |this| this.visit(child, body, matched)),
-                Some(body) => self.visit_test(scope, child, body, matched),
-            };
-            scope.node.children.push(node);
+            self.collect_garbage();
+            self.current.node.heap_delta = self.program.live_blocks().unwrap_or(0) as i64 - blocks_before as i64;
         }
     }
 
-    fn visit_test(&mut self, parent: &mut Scope, test: Declared, body: Callback, matched: Matched) -> Node {
-        self.run_inherited_hooks(parent, HookKind::BeforeEach);
-        let node = if self.is_stopped(parent) {
-            node_for(&test, Status::NotRun)
-        } else {
-            self.below(parent, |this| this.visit(test, body, matched))
-        };
-        self.run_inherited_hooks(parent, HookKind::AfterEach);
-        node
-    }
-
-    /// Makes `scope` the nearest ancestor for the time of `action`.
-    fn below<T>(&mut self, scope: &mut Scope, action: impl FnOnce(&mut Self) -> T) -> T {
-        let stand_in = Scope::new(Node::empty_root(), scope.matched);
-        self.ancestors.push(std::mem::replace(scope, stand_in));
-        let result = action(self);
-        *scope = self.ancestors.pop().expect("visits push and pop in pairs");
-        result
-    }
-
-    fn run_own_hooks(&mut self, scope: &mut Scope, kind: HookKind) {
-        self.run_hooks(scope, kind, vec![self.ancestors.len()]);
-    }
-
-    /// `beforeEach` hooks run from the root inwards, and `afterEach` hooks outwards.
-    fn run_inherited_hooks(&mut self, scope: &mut Scope, kind: HookKind) {
-        let mut owners: Vec<_> = (0..=self.ancestors.len()).collect();
-        if kind == HookKind::AfterEach {
-            owners.reverse();
-        }
-        self.run_hooks(scope, kind, owners);
-    }
-
-    /// A failed hook fails `scope`, whichever of the `owners`, given by depth, declared it.
+    /// A failed hook fails the current node, whichever of the `owners`, given by depth, declared it.
     /// That ends the setting up, but never the cleaning up.
-    fn run_hooks(&mut self, scope: &mut Scope, kind: HookKind, owners: Vec<usize>) {
+    fn run_hooks(&mut self, kind: HookKind, owners: impl IntoIterator<Item = usize>, subject: &Arc<Lineage>) {
         let sets_up = matches!(kind, HookKind::BeforeAll | HookKind::BeforeEach);
+        let phase = Phase::Hook(kind);
         for depth in owners {
-            for hook in self.ancestors.get(depth).unwrap_or(scope).hooks(kind) {
-                if self.is_lost || sets_up && self.is_stopped(scope) {
+            let hooks: Vec<_> = self.ancestors.get(depth).unwrap_or(&self.current).body.hooks(kind).collect();
+            for hook in hooks {
+                if self.is_lost || sets_up && self.is_stopped() {
                     return;
                 }
-                let mut observed = self.program.call(hook);
+                let Scope { node, lineage, body, .. } = self.ancestors.get_mut(depth).unwrap_or(&mut self.current);
+                let scene = Scene { owner: Arc::clone(lineage), phase, ..Scene::body(subject) };
+                let mut observed = self.program.call(hook, scene);
                 observed.snapshots.iter_mut().for_each(|snapshot| snapshot.nodes_begun = Some(self.nodes_begun));
-                let owner = self.ancestors.get_mut(depth).unwrap_or(scope);
-                if let Some(failure) = owner.absorb(observed, Phase::Hook(kind)) {
-                    self.fail(scope, failure);
+                if let Some(failure) = body.absorb(node, observed, phase) {
+                    self.fail(failure);
                 }
             }
         }
     }
 
-    fn collect_garbage(&mut self, scope: &mut Scope) {
-        if !self.is_lost
-            && let Some(failure) = scope.absorb(self.program.collect_garbage(), Phase::Body)
-        {
-            self.fail(scope, failure);
+    fn collect_garbage(&mut self) {
+        if !self.is_lost {
+            let observed = self.program.collect_garbage();
+            self.take_in(observed);
         }
     }
 
-    fn is_stopped(&self, scope: &Scope) -> bool {
-        self.is_lost || scope.node.status == Status::Failed
+    fn take_in(&mut self, observed: Observed) {
+        if let Some(failure) = self.current.body.absorb(&mut self.current.node, observed, Phase::Body) {
+            self.fail(failure);
+        }
     }
 
-    fn fail(&mut self, scope: &mut Scope, failure: Failure) {
+    fn is_stopped(&self) -> bool {
+        self.is_lost || self.current.node.status == Status::Failed
+    }
+
+    fn fail(&mut self, failure: Failure) {
         self.is_lost |= matches!(failure.cause, Cause::HarnessLost(_));
-        scope.node.fail(failure);
+        self.current.node.fail(failure);
     }
 }
 
-fn node_for(declared: &Declared, status: Status) -> Node {
-    Node { negated: declared.negated, ..Node::new(declared.kind, declared.name.clone(), status) }
+fn is_all_isolated(body: &Body) -> bool {
+    !body.children.is_empty() && body.children.iter().all(|child| child.declared.is_isolated())
 }

@@ -82,7 +82,7 @@ impl Call {
     }
 
     pub fn callback(&self, index: usize) -> Callback {
-        Callback(self.unsigned(index))
+        Callback { function: self.unsigned(index), context: None }
     }
 
     pub fn units(&self, index: usize) -> Option<&[u16]> {

@@ -3,7 +3,7 @@
 use super::Parameter::{Number, Text};
 use super::{AS_PECT, Import};
 use crate::host::{Declaration, Declared};
-use crate::results::{HookKind, Kind};
+use crate::results::{HookKind, Kind, Mode, Traits};
 
 pub fn imports() -> Vec<Import> {
     let node = |name, kind| {
@@ -12,7 +12,9 @@ pub fn imports() -> Vec<Import> {
         })
     };
     let hook = |name, kind| {
-        Import::notice(AS_PECT, name, &[], move |host, call| host.declare(Declaration::Hook(kind, call.callback(0))))
+        Import::notice(AS_PECT, name, &[], move |host, call| {
+            host.declare(Declaration::Hook { kind, callback: call.callback(0), owner: 0 })
+        })
     };
     vec![
         node("reportGroupTypeNode", Kind::Group),
@@ -22,7 +24,8 @@ pub fn imports() -> Vec<Import> {
             host.declare(Declaration::Node(Declared { negated: true, message: call.message(2), ..test }))
         }),
         Import::notice(AS_PECT, "reportTodo", &[Text], |host, call| {
-            host.declare(Declaration::Node(Declared::new(Kind::Test, call.text(0), None)))
+            let traits = Traits { mode: Mode::Todo, ..Traits::default() };
+            host.declare(Declaration::Node(Declared { traits, ..Declared::new(Kind::Test, call.text(0), None) }))
         }),
         hook("beforeAll", HookKind::BeforeAll),
         hook("beforeEach", HookKind::BeforeEach),

@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 use std::{fs, io};
 
 use super::Parameter::Text;
-use super::{ASSAY, Call, Import};
+use super::{ASSAY, Call, Import, new_string};
 use crate::harness::Guest;
 use crate::host::Stop;
 use crate::results::Cause;
@@ -35,11 +35,7 @@ fn read_fixture(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
     let text = if stays_inside(&name) { read(&path) } else { Err(Error::Outside) };
     let shown = path.to_string_lossy().replace('\\', "/");
     let text = text.map_err(|error| Cause::Thrown(format!("cannot read the fixture {shown}: {error}")))?;
-    let bytes: Vec<_> =
-        text.strip_prefix('\u{feff}').unwrap_or(&text).encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let address = guest.call("__new", &[bytes.len() as i32, string_class]).map_err(|trap| trap.cause)?;
-    guest.write(address.cast_unsigned(), &bytes).map_err(|trap| trap.cause)?;
-    Ok(address.into())
+    new_string(guest, text.strip_prefix('\u{feff}').unwrap_or(&text), string_class)
 }
 
 /// The folder that mirrors a source file's. One outside the project counts as being in its root.

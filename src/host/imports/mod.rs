@@ -5,6 +5,7 @@ mod call;
 mod declarations;
 mod environment;
 mod fixtures;
+mod isolated;
 mod math;
 mod reflection;
 mod tracing;
@@ -113,6 +114,7 @@ pub fn all() -> &'static [Import] {
             reflection::imports,
             environment::imports,
             fixtures::imports,
+            isolated::imports,
             math::imports,
             tracing::imports,
         ];
@@ -130,6 +132,14 @@ pub fn find(module: &str, name: &str) -> Option<&'static Import> {
         modules
     });
     BY_MODULE.get(module)?.get(name).copied()
+}
+
+/// Makes a string in the guest, where strings have the runtime id `class`, and answers with its address.
+fn new_string(guest: &mut dyn Guest, text: &str, class: i32) -> Result<f64, Stop> {
+    let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let address = guest.call("__new", &[bytes.len() as i32, class]).map_err(|trap| trap.cause)?;
+    guest.write(address.cast_unsigned(), &bytes).map_err(|trap| trap.cause)?;
+    Ok(address.into())
 }
 
 /// as-pect's import module, through which our guest library talks too.

@@ -14,6 +14,7 @@ pub fn whole(run: &RunResult) -> anyhow::Result<Vec<u8>> {
             "runtime": milliseconds(file.duration),
             "warnings": file.warnings,
             "snapshots": file.snapshots,
+            "planning": file.planning,
         })
     });
     indented(&json!({
