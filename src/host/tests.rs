@@ -47,6 +47,10 @@ impl Guest for Scripted {
         Ok(self.stack_pointer)
     }
 
+    fn read(&mut self, _: u32, length: u32) -> Result<Vec<u8>, Trap> {
+        Ok(vec![0; length as usize])
+    }
+
     fn write(&mut self, _: u32, _: &[u8]) -> Result<(), Trap> {
         Ok(())
     }
