@@ -68,12 +68,12 @@ impl Settings {
         run.coverage = Some(coverage);
     }
 
-    /// Branches stay where a line does.
+    /// Branches belong to statements and operands, so they go when expression points do.
     fn narrow(&self, file: &mut FileCoverage) {
-        if !self.kinds.is_empty() {
-            file.points.retain(|point| self.kinds.contains(&point.kind));
+        let is_wanted = |kind| self.kinds.is_empty() || self.kinds.contains(&kind);
+        file.points.retain(|point| is_wanted(point.kind));
+        if !is_wanted(PointKind::Expression) {
+            file.branches.clear();
         }
-        let lines = file.lines();
-        file.branches.retain(|branch| lines.contains_key(&branch.line));
     }
 }

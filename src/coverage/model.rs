@@ -65,20 +65,25 @@ impl FileCoverage {
         self.points.iter().filter(move |point| point.kind == kind)
     }
 
-    /// Each line on which a point starts. A block speaks for its line only if nothing else starts there, so that the
-    /// head of a loop does not take the count of its body.
+    /// Each line on which a point or a branch starts, with the highest of their counts. A block speaks for its line
+    /// only if nothing else does, so that the head of a loop does not take the count of its body.
     pub fn lines(&self) -> BTreeMap<u32, Line> {
-        let mut best = BTreeMap::new();
-        for Point { kind, span, .. } in &self.points {
-            let known = best.entry(span.start.line).or_default();
-            *known = (*kind != PointKind::Block, self.count(span)).max(*known);
+        let mut lines = BTreeMap::<_, Line>::new();
+        let mut raise = |number, hits: u64, arms| {
+            let line = lines.entry(number).or_default();
+            *line = Line { hits: line.hits.max(hits), arms: line.arms + arms };
+        };
+        for point in self.points.iter().filter(|point| point.kind != PointKind::Block) {
+            raise(point.span.start.line, self.count(&point.span), Ratio::default());
         }
-        let mut lines: BTreeMap<_, _> =
-            best.into_iter().map(|(number, (_, hits))| (number, Line { hits, arms: Ratio::default() })).collect();
-        for branch in &self.branches {
-            if let Some(line) = lines.get_mut(&branch.line) {
-                line.arms = line.arms + Ratio::of(branch.arms.iter().map(|arm| self.count(&arm.span)));
-            }
+        for Branch { line, arms } in &self.branches {
+            // Cases fall through, so their counts do not add up to that of the switch.
+            let exclusive = arms.iter().filter(|arm| arm.role != Role::Case);
+            let hits = exclusive.map(|arm| self.count(&arm.span)).fold(0, u64::saturating_add);
+            raise(*line, hits, Ratio::of(arms.iter().map(|arm| self.count(&arm.span))));
+        }
+        for Point { span, .. } in self.points_of(PointKind::Block) {
+            lines.entry(span.start.line).or_insert(Line { hits: self.count(span), arms: Ratio::default() });
         }
         lines
     }
@@ -93,7 +98,7 @@ impl FileCoverage {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Line {
     pub hits: u64,
     /// The arms of the branches on this line.

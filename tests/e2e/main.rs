@@ -1,5 +1,6 @@
 //! Runs the real binary on small projects, with the real compiler. `npm ci` installs the compilers.
 
+mod coverage;
 mod project;
 
 mod cache;

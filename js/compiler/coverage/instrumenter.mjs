@@ -13,6 +13,8 @@ import { Survey } from "./survey.mjs";
  * @typedef {import("assemblyscript").Source} Source
  */
 
+const DEPENDENCY = /^~lib\/|(^|\/)node_modules\//;
+
 /** The first thing that asc finalises once all code is compiled, while static data can still be added. */
 const FIRST_FINALISED = "~lib/rt/__rtti_base";
 
@@ -59,7 +61,7 @@ export class Instrumenter {
     let base = 0;
     for (const source of sources) {
       const file = source.normalizedPath;
-      if (source.isLibrary || file === this.spec || file.split("/").includes("node_modules")) continue;
+      if (file === this.spec || DEPENDENCY.test(file)) continue;
       const survey = surveys.get(source) ?? new Survey(this.compiler, source);
       surveys.set(source, survey);
       this.measured.set(source, { survey, base });
@@ -101,7 +103,7 @@ export class Instrumenter {
     module.removeGlobal = (name) => {
       if (name === FIRST_FINALISED)
         counters.reserve((...data) => Number(instance.addAlignedMemorySegment(...data).offset));
-      removeGlobal.call(module, name);
+      return removeGlobal.call(module, name);
     };
     instance.compile();
     counters.insertIncrements();

@@ -3,7 +3,7 @@
 /**
  * @typedef {import("../compilation.mjs").Compiler} Compiler
  * @typedef {import("assemblyscript").Node} Node
- * @typedef {import("assemblyscript").Range} Range
+ * @typedef {{ start: number, end: number }} Stretch Offsets in the text.
  * @typedef {import("assemblyscript").Statement} Statement
  * @typedef {{ line: number, column: number }} Position
  * @typedef {{ start: Position, end: Position, probe: number }} Span A probe is one count, which spans may share.
@@ -15,6 +15,19 @@ import { childrenOf } from "../syntax.mjs";
 import { isStraight } from "./straight.mjs";
 
 const IGNORE_NEXT_LINE = /^[ \t]*\/\/[ \t]*@as-covers:[ \t]*ignore\b/gm;
+
+/** All that can stand between the previous clause, or the switch's condition, and `case` or `default`. */
+const BEFORE_CLAUSE = /(?:[\s;){]|\/\/.*|\/\*[\s\S]*?\*\/)*/y;
+
+/** Statements that do nothing at run time. */
+const INERT = /** @type {const} */ ([
+  "EmptyStatement",
+  "ExportImportStatement",
+  "ExportStatement",
+  "ImportStatement",
+  "IndexSignatureNode",
+  "ModuleDeclaration",
+]);
 
 export class Survey {
   /**
@@ -90,8 +103,9 @@ export class Survey {
 
   /** @param {import("assemblyscript").FunctionDeclaration} declaration */
   nameOf(declaration) {
-    const { Get, Set: Setter } = this.compiler.CommonFlags;
-    return `${declaration.is(Get) ? "get:" : declaration.is(Setter) ? "set:" : ""}${declaration.name.text}`;
+    const { CommonFlags } = this.compiler;
+    const accessor = declaration.is(CommonFlags.Get) ? "get:" : declaration.is(CommonFlags.Set) ? "set:" : "";
+    return accessor + declaration.name.text;
   }
 
   /**
@@ -163,8 +177,7 @@ export class Survey {
     const { compiler } = this;
     if (node instanceof compiler.VariableStatement) return node.declarations.some((it) => it.initializer);
     if (node instanceof compiler.ExpressionStatement) return !(node.expression instanceof compiler.FunctionExpression);
-    const { Break, Continue, Do, For, ForOf, If, Return, Switch, Throw, Void, While } = compiler.NodeKind;
-    return [Break, Continue, Do, For, ForOf, If, Return, Switch, Throw, Void, While].includes(node.kind);
+    return !(node instanceof compiler.DeclarationStatement) && !INERT.some((kind) => node instanceof compiler[kind]);
   }
 
   /** @param {Statement & { body?: unknown, statement?: unknown }} node Older compilers call the body `statement`. */
@@ -178,16 +191,20 @@ export class Survey {
 
   /** @param {import("assemblyscript").SwitchStatement} node */
   switch({ range, condition, cases }) {
-    this.branch(
-      range,
-      cases.map((it) => ["case", it.range, this.startOf(it)]),
-    );
     this.expression(condition);
+    /** @type {[string, Stretch, number][]} */
+    const arms = [];
     for (const clause of cases) {
-      this.point("block", clause.range, this.startOf(clause));
+      // asc's own range starts a token too early.
+      BEFORE_CLAUSE.lastIndex = arms.at(-1)?.[1].end ?? condition.range.end;
+      BEFORE_CLAUSE.test(this.source.text);
+      const stretch = { start: BEFORE_CLAUSE.lastIndex, end: clause.range.end };
+      arms.push(["case", stretch, this.startOf(clause)]);
+      this.point("block", stretch, this.startOf(clause));
       if (clause.label) this.expression(clause.label);
       this.statements(clause.statements);
     }
+    this.branch(range, arms);
   }
 
   /**
@@ -196,7 +213,7 @@ export class Survey {
    */
   expression(node, name = "") {
     const { compiler } = this;
-    const { Ampersand_Ampersand: and, Bar_Bar: or } = compiler.Token;
+    const [and, or] = [compiler.Token.Ampersand_Ampersand, compiler.Token.Bar_Bar];
     if (node instanceof compiler.FunctionExpression) {
       this.function(node.declaration, node.declaration.name.text || name);
       return;
@@ -210,7 +227,7 @@ export class Survey {
     } else if (node instanceof compiler.BinaryExpression && (node.operator === and || node.operator === or)) {
       const [right, skipped] = [this.operand(node.right), this.probeCount++];
       this.forks.set(node, node.operator === and ? [right, skipped] : [skipped, right]);
-      this.branch(node.right.range, [
+      this.branch(node.range, [
         ["right", node.right.range, right],
         ["shortCircuit", node.left.range, skipped],
       ]);
@@ -261,7 +278,7 @@ export class Survey {
 
   /**
    * @param {Point["kind"]} kind
-   * @param {Range} first
+   * @param {Stretch} first
    * @param {number} probe
    */
   point(kind, first, probe, last = first, name = "") {
@@ -269,8 +286,8 @@ export class Survey {
   }
 
   /**
-   * @param {Range} place
-   * @param {[role: string, range: Range, probe: number][]} ways
+   * @param {Stretch} place
+   * @param {[role: string, range: Stretch, probe: number][]} ways
    */
   branch(place, ways) {
     const arms = ways
@@ -279,14 +296,14 @@ export class Survey {
     if (arms.length > 0 && !this.isIgnored(place)) this.branches.push({ line: this.source.lineAt(place.start), arms });
   }
 
-  /** @param {Range} range */
+  /** @param {Stretch} range */
   isIgnored(range) {
     return this.ignoredLines.size > 0 && this.ignoredLines.has(this.source.lineAt(range.start));
   }
 
   /**
-   * @param {Range} first
-   * @param {Range} last
+   * @param {Stretch} first
+   * @param {Stretch} last
    * @param {number} probe
    * @returns {Span}
    */
