@@ -7,7 +7,6 @@ import { adaptConfig } from "./asconfig.mjs";
 import { Instrumenter, surveyAlone } from "./coverage/instrumenter.mjs";
 import { describe, Inputs } from "./inputs.mjs";
 import { libraries } from "./libraries.mjs";
-import { choosePositions } from "./positions.mjs";
 import { reflection } from "./reflection.mjs";
 import { findUnusedExpectations } from "./unused-expectations.mjs";
 
@@ -17,6 +16,7 @@ import { findUnusedExpectations } from "./unused-expectations.mjs";
  * @property {typeof import("assemblyscript/asc")} asc
  * @property {Compiler} compiler
  * @property {import("./coverage/counters.mjs").Binaryen} binaryen
+ * @property {object} positions The transform that chooses what the source map covers.
  * @property {import("./reuse.mjs").Reuse} reuse
  * @property {import("./transforms/loaded.mjs").LoadedTransforms} transforms
  * @typedef {{ arguments: string[], run: number }} Request `run` is the same for all the builds of one run.
@@ -74,7 +74,7 @@ export class Compilation {
   }
 
   async build() {
-    const { asc, compiler, reuse, transforms } = this.toolchain;
+    const { asc, compiler, positions, reuse, transforms } = this.toolchain;
     const standardFiles = { ...asc.libraryFiles };
     const stderr = asc.createMemoryStream();
     reuse.isSafe = () => !transforms.watch;
@@ -91,7 +91,7 @@ export class Compilation {
         transforms: /** @type {any[]} */ ([
           libraries(compiler),
           reflection(compiler),
-          choosePositions(standardFiles),
+          positions,
           { afterParse: this.afterParse.bind(this) },
         ]),
       });

@@ -2,10 +2,11 @@
 
 import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
+import { bundledSources } from "./bundled.mjs";
 import { Compilation } from "./compilation.mjs";
 import { binaryenOf } from "./coverage/instrumenter.mjs";
 import { adoptEnvironment } from "./environment.mjs";
-import { skipLibraryPositions } from "./positions.mjs";
+import { choosePositions } from "./positions.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
 import { LoadedTransforms } from "./transforms/loaded.mjs";
 
@@ -16,9 +17,16 @@ const load = (name) => import(pathToFileURL(`${compilerFolder}/dist/${name}.js`)
 const asc = await load("asc");
 const compiler = await load("assemblyscript");
 const binaryen = await binaryenOf(compilerFolder);
-skipLibraryPositions(compiler);
+const isBundled = bundledSources(asc);
 /** @type {import("./compilation.mjs").Toolchain} */
-const toolchain = { asc, compiler, binaryen, reuse: reuseParsedSources(compiler), transforms: new LoadedTransforms() };
+const toolchain = {
+  asc,
+  compiler,
+  binaryen,
+  positions: choosePositions(compiler, isBundled),
+  reuse: reuseParsedSources(compiler, isBundled),
+  transforms: new LoadedTransforms(),
+};
 
 for (;;) {
   const { request, environment } = receive().message;

@@ -1,39 +1,31 @@
-// Keeps the source map to the code that users wrote or installed. The module's bytes are not affected.
+// Keeps the source map to the code that users wrote or installed, which spares asc recording a position for every
+// expression of the libraries. The module's bytes are not affected.
+
+/** @typedef {import("assemblyscript").Program} Program */
 
 /**
- * Which sources of a program have positions. A transform's snippets are not among its sources at all.
- * @type {WeakMap<import("assemblyscript").Program, Set<import("assemblyscript").Source>>}
- */
-const mapped = new WeakMap();
-
-/**
- * Spares asc recording a position for every expression of the standard library and of ours.
+ * Returns the transform that chooses the sources to map.
  * @param {import("./compilation.mjs").Compiler} compiler
+ * @param {(path: string, text: string) => boolean} isBundled
  */
-export function skipLibraryPositions({ Compiler }) {
+export function choosePositions({ Compiler }, isBundled) {
+  /**
+   * A transform's snippets are not among a program's sources, so they are left out too.
+   * @type {Set<import("assemblyscript").Source>}
+   */
+  let mapped = new Set();
   const { addDebugLocation } = Compiler.prototype;
   /** @type {(this: import("assemblyscript").Compiler, ...given: Parameters<typeof addDebugLocation>) => void} */
   Compiler.prototype.addDebugLocation = function (expression, range) {
-    if (mapped.get(this.program)?.has(range.source) ?? true) addDebugLocation.call(this, expression, range);
+    if (mapped.has(range.source)) addDebugLocation.call(this, expression, range);
   };
-}
-
-/**
- * A transform that chooses the sources to map.
- * @param {Record<string, string>} standardFiles
- */
-export function choosePositions(standardFiles) {
-  /** @param {import("assemblyscript").Source} source */
-  const isOurs = ({ internalPath }) =>
-    internalPath.startsWith("~lib/assay/") ||
-    (internalPath.startsWith("~lib/") && internalPath.slice(5) in standardFiles);
   return {
-    /** @param {import("assemblyscript").Program} program */
+    /** @param {Program} program */
     afterInitialize(program) {
-      mapped.set(program, new Set(program.sources.filter((source) => !isOurs(source))));
-      // asc copies each source's text into the map, and fails for one that it does not know.
+      mapped = new Set(program.sources.filter((source) => !isBundled(source.normalizedPath, source.text)));
+      // asc copies the text of each mapped source into the map, from which assay quotes only the project's own.
       const getSource = program.getSource.bind(program);
-      program.getSource = (path) => (path.startsWith("~lib/") ? null : getSource(path)) ?? "";
+      program.getSource = (path) => (path.startsWith("~lib/") ? "" : getSource(path));
     },
   };
 }

@@ -1,5 +1,7 @@
 // Parsing the same library files again for every spec is about half of asc's time, so their trees are kept.
 
+import { lazyParser } from "./lazy-parser.mjs";
+
 /**
  * @typedef {import("assemblyscript").Parser} Parser
  * @typedef {{ isSafe: () => boolean }} Reuse Says whether nothing in this build could change a tree.
@@ -8,13 +10,15 @@
 /**
  * Wraps `Parser.prototype.parseFile`. A compiler whose parser looks unfamiliar is left alone.
  * @param {import("./compilation.mjs").Compiler} compiler
+ * @param {(path: string, text: string) => boolean} isBundled
  * @returns {Reuse}
  */
-export function reuseParsedSources(compiler) {
+export function reuseParsedSources(compiler, isBundled) {
   const reuse = { isSafe: () => false };
   if (!looksFamiliar(compiler)) return reuse;
   const { prototype } = compiler.Parser;
   const { parseFile } = prototype;
+  const LazyParser = lazyParser(compiler);
   /**
    * For each path, a parser that has seen that one file.
    * @type {Map<string, { text: string, isEntry: boolean, parser: Parser }>}
@@ -27,7 +31,7 @@ export function reuseParsedSources(compiler) {
     if (text === null || isSpec || !reuse.isSafe()) return parseFile.call(this, text, path, isEntry);
     let file = kept.get(path);
     if (!file || file.text !== text || file.isEntry !== isEntry) {
-      const parser = new compiler.Parser();
+      const parser = isBundled(path, text) ? new LazyParser() : new compiler.Parser();
       if ("options" in this) parser.options = this.options;
       parseFile.call(parser, text, path, isEntry);
       file = { text, isEntry, parser };
