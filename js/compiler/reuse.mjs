@@ -71,9 +71,9 @@ function looksFamiliar({ Parser }) {
     const parser = new Parser();
     parser.parseFile('import "./b";', "a.ts", false);
     const state = ["backlog", "seenlog", "donelog", "dependees", "sources", "diagnostics", "seen"];
-    const settings = ["onComment", "currentSource", "currentModuleName", "options"];
+    const scratch = /^(onComment|options|current\w+|(tryP|p)arse\w+)$/;
     return (
-      Object.keys(parser).every((key) => state.includes(key) || settings.includes(key)) &&
+      Object.keys(parser).every((key) => state.includes(key) || scratch.test(key)) &&
       parser.backlog.join() === "b" &&
       parser.dependees.has("b") &&
       parser.donelog.has("a") &&

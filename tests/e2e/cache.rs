@@ -18,7 +18,7 @@ fn the_cache_follows_content_absent_paths_and_listings() {
     Run::of(project.command(&[]).env("PATH", "")).exits(0).says("1 from the cache");
     project.run(&["--no-cache"]).exits(0).says("0 from the cache");
 
-    project.edit("rate/index.ts", "3", "1000");
+    project.edit("rate/index.ts", "return 3", "return 1000");
     project.run(&[]).failed("rate", &["1000"]);
     project.edit("asconfig.json", "BONUS=0", "BONUS=1");
     project.run(&[]).failed("rate", &["1001"]);
@@ -64,12 +64,26 @@ const { error } = await asc.main([spec, "~lib/assay/entry.ts", "--lib", `${repos
 if (error) throw error;
 "#;
 
+/// Fails if reuse has switched itself off, which would leave the comparison below with nothing to prove.
+const REUSE_IS_ON: &str = r#"
+import assert from "node:assert";
+import { pathToFileURL } from "node:url";
+import * as compiler from "assemblyscript";
+
+const { reuseParsedSources } = await import(pathToFileURL(`${process.argv[2]}/js/compiler/reuse.mjs`));
+reuseParsedSources(compiler, () => true).isSafe = () => true;
+const [first, second] = [new compiler.Parser(), new compiler.Parser()];
+for (const parser of [first, second]) parser.parseFile("function f(): void { g(); }", "~lib/f.ts", false);
+assert(first.sources[0] === second.sources[0]);
+"#;
+
 #[test]
 fn reused_trees_give_the_same_bytes_as_a_plain_compile() {
     let uses_shapes = |test: &str| format!("import {{ Square, Shape }} from './shapes';\n{test}");
     for compiler in COMPILERS {
         let project = Project::with_compiler(compiler)
             .file("plain.mjs", PLAIN_ASC)
+            .file("reuse.mjs", REUSE_IS_ON)
             .file("shapes.ts", "export * from './shape'; export { Square } from './square';")
             .file("shape.ts", "export class Shape { sides: Map<string, i32> = new Map(); area(): f64 { return 0; } }")
             .file("square.ts", "import { Shape } from './shape'; export class Square extends Shape { side: f64 = 2; }")
@@ -83,8 +97,10 @@ fn reused_trees_give_the_same_bytes_as_a_plain_compile() {
                 uses_shapes("test('c', () => { expect<Shape>(new Square()).toStrictEqual(new Square()); });"),
             );
         project.call(&["--no-run", "--jobs", "1"]).exits(0);
-        let mut plain = Command::new("node");
-        Run::of(plain.arg("plain.mjs").arg(repository()).arg("c.spec.ts").current_dir(&project.root)).exits(0);
+        for script in ["reuse.mjs", "plain.mjs"] {
+            let mut node = Command::new("node");
+            Run::of(node.arg(script).arg(repository()).arg("c.spec.ts").current_dir(&project.root)).exits(0);
+        }
         let read = |name| fs::read(project.root.join(name)).unwrap();
         assert!(read("c.spec.wasm") == read("output.wasm"), "the modules differ on {compiler}");
     }
