@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Stop;
 use crate::harness::{Guest, Trap};
 use crate::module::{Fault, export};
-use crate::results::{Cause, Failure, Frame, Stack};
+use crate::results::{AbortCall, Cause, Failure, Frame, Stack};
 
 /// Calls an export, at the top level or from inside an import. `stack_pointer` is where the shadow stack stands.
 pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointer: i32) -> Result<(), Box<Failure>> {
@@ -27,12 +27,17 @@ pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointe
     let Stop { mut failure, place, located } = stop.unwrap_or_else(|| cause.into());
     if !located {
         let module = Arc::clone(&host.module);
+        if failure.cause == Cause::Abort {
+            failure.abort = Some(Box::new(AbortCall { caller: host.scene.caller(), place: place.clone() }));
+        }
         failure.stack = Stack::lazy(move || {
             let mut frames = module.frames(&trap.positions);
             let place = place.and_then(|place| module.reported_location(place));
             match frames.first_mut() {
                 Some(innermost) if innermost.location.is_none() => innermost.location = place,
-                None if place.is_some() => frames.push(Frame { function: "<unknown>".to_owned(), location: place }),
+                None if place.is_some() => {
+                    frames.push(Frame { function: "<unknown>".to_owned(), location: place, start: None })
+                }
                 _ => {}
             }
             frames

@@ -3,7 +3,7 @@
 use std::iter;
 use std::sync::Arc;
 
-use crate::results::{Kind, Phase};
+use crate::results::{Caller, Kind, Phase};
 
 /// A node with the way to it from the root.
 #[derive(Debug)]
@@ -68,6 +68,10 @@ impl Scene {
 
     pub fn replay(node: &Arc<Lineage>) -> Self {
         Self { is_replay: true, ..Self::body(node) }
+    }
+
+    pub fn caller(&self) -> Caller {
+        Caller { kind: self.owner.kind, name: self.owner.name.clone(), index: self.owner.index(), phase: self.phase }
     }
 }
 

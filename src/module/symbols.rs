@@ -11,18 +11,27 @@ use crate::results::{Frame, Location};
 /// Where the guest library's sources and functions are, ours and as-pect's.
 const LIBRARY_PATHS: [&str; 3] = ["~lib/assay/", "~lib/@as-pect/assembly/", "node_modules/@as-pect/assembly/"];
 
+const ANONYMOUS: &str = "<anonymous>";
+
 /// A decoded source map.
 pub(super) struct Positions {
     map: SourceMap,
     /// Those outside the guest library, in the order of their offsets, which source maps call columns.
     tokens: Vec<RawToken>,
+    /// The same in the order of the source.
+    by_source: Vec<RawToken>,
 }
 
 impl Module {
     /// The frames that a user wants to see: none of the guest library's, and none that the compiler made up.
     pub fn frames(&self, positions: &[CodePosition]) -> Vec<Frame> {
         let Ok(prepared) = self.prepared() else { return Vec::new() };
-        positions.iter().filter_map(|position| self.frame(prepared, *position)).collect()
+        let mut frames = Vec::new();
+        for position in positions.iter().rev() {
+            frames.extend(self.frame(prepared, *position, frames.is_empty()));
+        }
+        frames.reverse();
+        frames
     }
 
     /// The name of the function in a slot of the table.
@@ -52,7 +61,7 @@ impl Module {
         Location { path, line, column, text }
     }
 
-    fn frame(&self, prepared: &Prepared, position: CodePosition) -> Option<Frame> {
+    fn frame(&self, prepared: &Prepared, position: CodePosition, is_outermost: bool) -> Option<Frame> {
         let outline = &prepared.outline;
         let function = self.layout(prepared).original_function(position.function);
         let defined = function.checked_sub(outline.imported_functions)? as usize;
@@ -63,18 +72,36 @@ impl Module {
         }
         // Without an offset, as in a function's prologue, the function's own start is the best there is.
         let inside = position.offset.map_or(0, |offset| offset.saturating_sub(rewritten.start as u32));
-        let location = body::original_offset(anchors, inside)
-            .and_then(|offset| self.locate(original.start as u32..original.end as u32, offset));
-        Some(Frame { function: name.map_or_else(|| format!("<function {function}>"), short_name), location })
+        let code = original.start as u32..original.end as u32;
+        let location = body::original_offset(anchors, inside).and_then(|offset| self.locate(&code, offset));
+        let function = name.map_or_else(|| format!("<function {function}>"), short_name);
+        let start = is_outermost.then(|| self.start(&code, function == ANONYMOUS)).flatten();
+        Some(Frame { function, location, start })
+    }
+
+    /// A source map has no place for a function itself, so a named one starts with its first code. A function
+    /// expression is also a value in the code around it: the last place of other code before its own.
+    fn start(&self, function: &Range<u32>, is_expression: bool) -> Option<Location> {
+        let Positions { tokens, by_source, .. } = self.positions()?;
+        let inside = |token: &&RawToken| function.contains(&token.dst_col);
+        let first = tokens.get(tokens.partition_point(|token| token.dst_col < function.start)).filter(inside)?;
+        let (before, _) =
+            by_source.split_at(by_source.partition_point(|token| source_order(token) < source_order(first)));
+        let value = before.iter().rfind(|token| !inside(token));
+        self.token_location(value.filter(|token| is_expression && token.src_id == first.src_id).unwrap_or(first))
     }
 
     /// Code without a position of the user's, such as inlined library code, takes the nearest one in its function.
-    fn locate(&self, function: Range<u32>, offset: u32) -> Option<Location> {
-        let Positions { map, tokens } = self.positions()?;
+    fn locate(&self, function: &Range<u32>, offset: u32) -> Option<Location> {
+        let Positions { tokens, .. } = self.positions()?;
         let (before, after) = tokens.split_at(tokens.partition_point(|token| token.dst_col <= offset));
         let inside = |token: &&RawToken| function.contains(&token.dst_col);
-        let token = before.iter().rev().take_while(inside).chain(after.iter().take_while(inside)).next()?;
-        Some(self.location(map.get_source(token.src_id)?.to_owned(), token.src_line + 1, token.src_col + 1))
+        self.token_location(before.iter().rev().take_while(inside).chain(after.iter().take_while(inside)).next()?)
+    }
+
+    fn token_location(&self, token: &RawToken) -> Option<Location> {
+        let path = self.positions()?.map.get_source(token.src_id)?;
+        Some(self.location(path.to_owned(), token.src_line + 1, token.src_col + 1))
     }
 
     fn layout<'a>(&self, prepared: &'a Prepared) -> Layout<'a> {
@@ -86,10 +113,17 @@ impl Module {
             let mut map = SourceMap::from_slice(&self.source_map).ok()?;
             map.set_source_root(None::<&str>);
             let tokens = map.tokens().filter(|token| token.get_source().is_some_and(|path| !is_library(path)));
-            Some(Positions { tokens: tokens.map(|token| token.get_raw_token()).collect(), map })
+            let tokens: Vec<_> = tokens.map(|token| token.get_raw_token()).collect();
+            let mut by_source = tokens.clone();
+            by_source.sort_by_key(source_order);
+            Some(Positions { map, tokens, by_source })
         };
         self.positions.get_or_init(decode).as_ref()
     }
+}
+
+fn source_order(token: &RawToken) -> (u32, u32, u32) {
+    (token.src_id, token.src_line, token.src_col)
 }
 
 fn is_library(path: &str) -> bool {
@@ -112,7 +146,7 @@ fn short_name(function: &str) -> String {
         .map(|segment| segment.rsplit_once('/').map_or(segment, |(_, name)| name))
         .collect();
     match without_paths.rsplit_once('~') {
-        Some((_, inner)) if inner.starts_with("anonymous|") => "<anonymous>".to_owned(),
+        Some((_, inner)) if inner.starts_with("anonymous|") => ANONYMOUS.to_owned(),
         Some((_, inner)) => inner.to_owned(),
         None if function.starts_with("start:") => "<top level>".to_owned(),
         None => without_paths,

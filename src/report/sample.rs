@@ -7,7 +7,7 @@ use crate::value::sample::{array, class, int, string};
 
 fn at(line: u32) -> Stack {
     let location = Location { path: "spec/a.spec.ts".into(), line, column: 5, text: Some("    check();".into()) };
-    vec![Frame { function: "anonymous".into(), location: Some(location) }].into()
+    vec![Frame { function: "anonymous".into(), location: Some(location), start: None }].into()
 }
 
 fn test(name: &str, status: Status) -> Node {

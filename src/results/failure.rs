@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Stack;
+use super::{AbortCall, Stack};
 use crate::value::Value;
 
 /// Why a body or a hook failed.
@@ -16,6 +16,9 @@ pub struct Failure {
     pub actual: Option<Value>,
     pub expected: Option<Expected>,
     pub stack: Stack,
+    /// What a debug event says of it, if the guest called `abort`.
+    #[serde(skip)]
+    pub abort: Option<Box<AbortCall>>,
     /// Further lines for the reader, such as the seed that repeats the failure.
     pub notes: Vec<String>,
 }
@@ -29,6 +32,7 @@ impl From<Cause> for Failure {
             actual: None,
             expected: None,
             stack: Stack::default(),
+            abort: None,
             notes: Vec::new(),
         }
     }

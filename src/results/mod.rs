@@ -1,5 +1,6 @@
 //! What a run found out, and the stream of events through which reporters learn it.
 
+mod debug;
 mod event;
 mod failure;
 mod node;
@@ -7,6 +8,7 @@ mod planning;
 mod run;
 mod stack;
 
+pub use debug::{AbortCall, Caller, DebugEvent};
 pub use event::Event;
 pub use failure::{Cause, Expected, Failure, HookKind, Phase, Wanted};
 pub use node::{Family, Kind, Node, Output, RecordedSnapshot, Skip, Status, Stream};

@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Failure, Phase, Stack, Traits};
+use super::{Caller, Failure, Phase, Stack, Traits};
 use crate::value::Value;
 
 /// A group or a test, with everything that happened while it was current.
@@ -65,7 +65,7 @@ pub enum Output {
     /// From `log`.
     Value { value: Value, stack: Stack },
     /// From `trace`.
-    Trace { message: String, numbers: Vec<f64>, stack: Stack },
+    Trace { message: String, numbers: Vec<f64>, stack: Stack, caller: Caller },
     /// Whole lines, without the last line end.
     Text { stream: Stream, text: String },
 }

@@ -31,6 +31,9 @@ impl fmt::Display for Location {
 pub struct Frame {
     pub function: String,
     pub location: Option<Location>,
+    /// Where the function begins. Only a stack's outermost frame, the running callback's, has it.
+    #[serde(skip)]
+    pub start: Option<Location>,
 }
 
 impl fmt::Display for Frame {

@@ -7,6 +7,7 @@ mod cache;
 mod custom_reporters;
 mod execution;
 mod failures;
+mod libraries;
 mod matchers;
 mod projects;
 mod reports;

@@ -63,7 +63,12 @@ pub fn imports() -> Vec<Import> {
 /// The arguments: a message, how many numbers there are, and up to five numbers.
 fn trace(host: &mut Host, call: Call) -> Result<(), Stop> {
     let numbers = (0..call.signed(1).clamp(0, 5) as usize).map(|index| call.number(2 + index)).collect();
-    let output = Output::Trace { message: call.text(0), numbers, stack: host.stack(call.positions) };
+    let output = Output::Trace {
+        message: call.text(0),
+        numbers,
+        stack: host.stack(call.positions),
+        caller: host.scene.caller(),
+    };
     host.output.push(output);
     Ok(())
 }

@@ -1,6 +1,7 @@
 use insta::assert_snapshot;
 
 use super::*;
+use crate::host::Scene;
 use crate::results::{Frame, HookKind, Location};
 use crate::value::sample::*;
 
@@ -11,7 +12,7 @@ fn unequal(actual: Sample, expected: Sample) -> Failure {
 
 fn frame(function: &str, column: u32, text: &str) -> Frame {
     let location = Location { path: "a.spec.ts".into(), line: 4, column, text: Some(text.into()) };
-    Frame { function: function.into(), location: Some(location) }
+    Frame { function: function.into(), location: Some(location), start: None }
 }
 
 #[test]
@@ -139,7 +140,11 @@ fn recursion_is_folded() {
 
 #[test]
 fn a_trace_keeps_the_space_before_its_numbers() {
-    let trace =
-        |numbers| output(&Output::Trace { message: "at".into(), numbers, stack: <_>::default() }, &Profile::SUMMARY);
+    let trace = |numbers| {
+        output(
+            &Output::Trace { message: "at".into(), numbers, stack: <_>::default(), caller: Scene::default().caller() },
+            &Profile::SUMMARY,
+        )
+    };
     assert_eq!([trace(vec![]), trace(vec![1.0, 2.5])], ["trace: at ", "trace: at 1, 2.5"]);
 }
