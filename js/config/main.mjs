@@ -1,4 +1,5 @@
 // Evaluates a config module and describes it to assay as plain data.
+// If it supplies imports, this process then serves as a `js` harness, since a config can be slow to load.
 
 import { send } from "../channel.mjs";
 import { loadConfig } from "./load.mjs";
@@ -7,12 +8,28 @@ import { isPlain } from "./plain-hook.mjs";
 try {
   const config = await loadConfig(process.argv[2]);
   const { instantiate, imports, ...data } = config;
-  const suppliesImports = imports !== undefined || (instantiate !== undefined && !(await isPlain(instantiate)));
+  const suppliesImports = await needsJavaScript(instantiate, imports);
   send({ Ok: JSON.parse(JSON.stringify({ ...data, suppliesImports }, describe)) });
+  // Not awaited: from here on, a failure is the harness's.
+  if (suppliesImports) import("../harness/serve.mjs").then(({ serve }) => serve(config));
+  else process.exit(0);
 } catch (error) {
   send({ Err: error instanceof Error ? `${error.name}: ${error.message}` : String(error) });
+  process.exit(0);
 }
-process.exit(0);
+
+/**
+ * As in as-pect 8, an `imports` key beside `instantiate` is left over from an older version, and ignored.
+ * @param {unknown} instantiate
+ * @param {unknown} imports
+ */
+async function needsJavaScript(instantiate, imports) {
+  if (typeof instantiate === "function") return !(await isPlain(instantiate));
+  if (instantiate !== undefined) throw new TypeError("`instantiate` must be a function");
+  if (imports === undefined || typeof imports === "function") return imports !== undefined;
+  if (typeof imports !== "object") throw new TypeError("`imports` must be an object or a function");
+  return Object.keys(imports ?? {}).length > 0;
+}
 
 /**
  * @param {string} _key

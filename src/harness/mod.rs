@@ -1,12 +1,17 @@
 //! The small interface to a WebAssembly engine. A harness knows nothing about tests.
 
+mod choice;
+mod remote;
+mod wasi;
 pub mod wasmtime;
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+pub use self::choice::{Choice, open};
+pub use self::wasi::{WASI_MODULE, Wasi};
 use crate::host::Host;
-use crate::module::{CodePosition, Module, Needs};
+use crate::module::{CodePosition, Fault, Module, Needs, export};
 use crate::results::{Cause, FileError};
 
 /// An engine, shared by all the threads of a run.
@@ -49,8 +54,16 @@ pub struct SavedState(pub u32);
 pub trait Guest {
     fn host(&mut self) -> &mut Host;
 
+    fn clock(&mut self) -> Clock;
+
     /// Calls an exported function. One without a result gives 0.
     fn call(&mut self, export: &str, arguments: &[i32]) -> Result<i32, Trap>;
+
+    /// As [`Self::call`], but after a trap it puts the shadow stack back at `stack_pointer` and finds the true cause.
+    fn attempt(&mut self, export: &str, arguments: &[i32], stack_pointer: i32) -> Result<i32, Trap> {
+        self.call(export, arguments)
+            .or_else(|trap| Err(trap.explained_by(self.call(export::RECOVER, &[stack_pointer])?)))
+    }
 
     /// Reads an exported `i32` global.
     fn global(&mut self, export: &str) -> Result<i32, Trap>;
@@ -58,6 +71,19 @@ pub trait Guest {
     fn read(&mut self, address: u32, length: u32) -> Result<Vec<u8>, Trap>;
 
     fn write(&mut self, address: u32, bytes: &[u8]) -> Result<(), Trap>;
+}
+
+/// The time that the running call has.
+#[derive(Clone, Copy)]
+pub struct Clock {
+    pub started: Instant,
+    pub limit: Duration,
+}
+
+impl Clock {
+    fn start(limit: Duration) -> Self {
+        Self { started: Instant::now(), limit }
+    }
 }
 
 /// How a call ended when it did not return.
@@ -68,11 +94,27 @@ pub struct Trap {
     pub positions: Vec<CodePosition>,
 }
 
+impl Trap {
+    /// `fault` is what [`export::RECOVER`] returned.
+    fn explained_by(self, fault: i32) -> Self {
+        let cause = match (Fault::from_code(fault), self.cause) {
+            (_, lost @ Cause::HarnessLost(_)) => lost,
+            (Some(Fault::StackOverflow), _) => Cause::StackOverflow,
+            (Some(Fault::OutOfMemory), Cause::Unreachable) => Cause::OutOfMemory,
+            (_, cause) => cause,
+        };
+        Self { cause, ..self }
+    }
+}
+
 impl From<Cause> for Trap {
     fn from(cause: Cause) -> Self {
         Self { cause, positions: Vec::new() }
     }
 }
+
+/// Our words for a trap that is too rare for a [`Cause`] of its own.
+const UNALIGNED: &str = "unaligned atomic access";
 
 /// How many frames of a stack harnesses keep.
 pub const MAX_FRAMES: usize = 100;

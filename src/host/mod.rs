@@ -111,6 +111,27 @@ impl Host {
         self.output.write(stream, bytes);
     }
 
+    /// What the next import that answers with a [count](imports::Answer::Serial) will return.
+    pub fn next_serial(&self) -> u32 {
+        self.values.next_id()
+    }
+
+    /// Whether an import has failed, so that the running callback must end.
+    pub fn is_stopping(&self) -> bool {
+        self.stop.is_some()
+    }
+
+    /// Fails the running callback, for a harness that could not read an import's arguments.
+    pub fn halt(&mut self, cause: Cause) {
+        self.stop.get_or_insert(cause.into());
+    }
+
+    /// JavaScript may catch what the guest throws, but it cannot make a failed assertion pass.
+    pub fn forgive_abort(&mut self) {
+        let is_assertion = self.actual.is_some() || self.expected.is_some();
+        self.stop.take_if(|stop| stop.failure.cause == Cause::Abort && !is_assertion);
+    }
+
     fn declare(&mut self, declaration: Declaration) -> Result<(), Stop> {
         self.declarations += 1;
         if self.declarations > MAX_DECLARATIONS {

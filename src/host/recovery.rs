@@ -4,25 +4,24 @@ use std::sync::Arc;
 
 use super::Stop;
 use crate::harness::{Guest, Trap};
-use crate::module::{Fault, export};
 use crate::results::{AbortCall, Cause, Failure, Frame, Stack};
 
 /// Calls an export, at the top level or from inside an import. `stack_pointer` is where the shadow stack stands.
 pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointer: i32) -> Result<(), Box<Failure>> {
-    let trap = match guest.call(export, arguments) {
+    let trap = match guest.attempt(export, arguments, stack_pointer) {
         // An import whose call was batched could not trap, and JavaScript between guest frames may catch a trap.
         Ok(_) if guest.host().stop.is_none() => return Ok(()),
         Ok(_) => Trap::from(Cause::Unreachable),
         Err(trap) => trap,
     };
-    let fault = guest.call(export::RECOVER, &[stack_pointer]).map(Fault::from_code);
     let host = guest.host();
     let stop = host.stop.take();
-    let cause = match (fault, trap.cause) {
-        (_, lost @ Cause::HarnessLost(_)) | (Err(Trap { cause: lost, .. }), _) => return Err(Box::new(lost.into())),
-        (Ok(Some(Fault::StackOverflow)), _) => Cause::StackOverflow,
-        (Ok(Some(Fault::OutOfMemory)), Cause::Unreachable) => Cause::OutOfMemory,
-        (_, cause) => cause,
+    let is_truncation = || trap.positions.first().is_some_and(|position| host.module.is_truncation(*position));
+    let cause = match trap.cause {
+        lost @ Cause::HarnessLost(_) => return Err(Box::new(lost.into())),
+        // Engines disagree on what to call a float that is too large for its integer.
+        Cause::IntegerOverflow if is_truncation() => Cause::InvalidConversion,
+        cause => cause,
     };
     let Stop { mut failure, place, located } = stop.unwrap_or_else(|| cause.into());
     if !located {

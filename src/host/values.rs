@@ -37,11 +37,15 @@ pub enum Link {
 
 impl Values {
     pub fn create(&mut self, ty: Type, address: u32, shape: Shape) -> Result<ValueId, Cause> {
-        let id = self.first.wrapping_add(self.parts.len() as u32);
+        let id = self.next_id();
         let text = if let Shape::String(units) = &shape { units.len() / 16 } else { 0 };
         let ty = intern(&mut self.types, ty);
         self.parts.push(Growing { part: Part { ty, address, shape }, keys: Vec::new(), values: Vec::new() });
         self.add_weight(1 + text).map(|()| id)
+    }
+
+    pub fn next_id(&self) -> ValueId {
+        self.first.wrapping_add(self.parts.len() as u32)
     }
 
     pub fn link(&mut self, parent: ValueId, link: Link, child: ValueId) -> Result<(), Cause> {
@@ -106,7 +110,7 @@ impl Values {
     }
 
     pub fn clear(&mut self) {
-        self.first = self.first.wrapping_add(self.parts.len() as u32);
+        self.first = self.next_id();
         self.parts = Vec::new();
         self.weight = 0;
     }

@@ -7,6 +7,8 @@ use super::{Error, Fault, MemoryLimits, Needs, PAGE_SIZE};
 
 /// How many loop turns and calls pass between two looks at the clock.
 const FUEL: i32 = 20_000;
+/// Filling or copying 2 to the power of this many bytes counts as one turn.
+const BYTES_PER_FUEL_BITS: i32 = 6;
 const PAGE_BITS: i32 = PAGE_SIZE.ilog2().cast_signed();
 
 /// The appended functions, in order.
@@ -16,10 +18,13 @@ pub enum Added {
     Collect,
     Recover,
     Grow,
+    SplitVectors,
+    JoinVectors,
 }
 
 impl Added {
-    pub const ALL: [Self; 4] = [Self::Start, Self::Collect, Self::Recover, Self::Grow];
+    pub const ALL: [Self; 6] =
+        [Self::Start, Self::Collect, Self::Recover, Self::Grow, Self::SplitVectors, Self::JoinVectors];
 
     /// Whether it takes and returns an `i32`, rather than nothing.
     pub fn is_unary(self) -> bool {
@@ -33,12 +38,14 @@ pub enum Counter {
     Fault,
     SparePages,
     Fuel,
+    /// Holds an operand while inserted code reads it.
+    Scratch,
     /// Stands in where the module's runtime has no shadow stack.
     UnusedStackPointer,
 }
 
 impl Counter {
-    pub const COUNT: usize = 4;
+    pub const COUNT: usize = 5;
 }
 
 /// Where everything is in the rewritten module.
@@ -66,6 +73,23 @@ impl Layout<'_> {
         self.outline.globals.len() as u32 + counter as u32
     }
 
+    /// Each vector global that needs them, with the indices of its two `i64` halves, which follow the counters.
+    pub fn split_vectors(&self) -> impl Iterator<Item = (u32, [u32; 2])> {
+        let first = (self.outline.globals.len() + Counter::COUNT) as u32;
+        let vectors = self.outline.state().filter(|(_, ty)| self.is_split(*ty));
+        vectors.zip((first..).step_by(2)).map(|((vector, _), low)| (vector, [low, low + 1]))
+    }
+
+    /// The globals that a harness saves and restores.
+    pub fn state_globals(&self) -> impl Iterator<Item = u32> {
+        let whole = self.outline.state().filter(|(_, ty)| !self.is_split(*ty)).map(|(index, _)| index);
+        whole.chain(self.split_vectors().flat_map(|(_, halves)| halves))
+    }
+
+    fn is_split(&self, ty: wasmparser::ValType) -> bool {
+        self.needs.scalar_state && ty == wasmparser::ValType::V128
+    }
+
     pub fn stack_pointer(&self) -> u32 {
         self.outline.stack_pointer.unwrap_or(self.counter(Counter::UnusedStackPointer))
     }
@@ -91,6 +115,17 @@ impl Layout<'_> {
                 code.i32_const(0).global_set(self.counter(Counter::Fault));
             }
             Added::Grow => self.grow(code),
+            Added::SplitVectors => {
+                for (vector, [low, high]) in self.split_vectors() {
+                    code.global_get(vector).i64x2_extract_lane(0).global_set(low);
+                    code.global_get(vector).i64x2_extract_lane(1).global_set(high);
+                }
+            }
+            Added::JoinVectors => {
+                for (vector, [low, high]) in self.split_vectors() {
+                    code.global_get(low).i64x2_splat().global_get(high).i64x2_replace_lane(1).global_set(vector);
+                }
+            }
         }
         code.end();
         Ok(function)
@@ -132,14 +167,21 @@ impl Layout<'_> {
         code.unreachable().end().i32_const(0);
     }
 
-    pub fn burn_fuel(&self, code: &mut InstructionSink<'_>, amount: i32) {
+    pub fn burn_fuel(&self, code: &mut InstructionSink<'_>) {
         let fuel = self.counter(Counter::Fuel);
-        code.global_get(fuel).i32_const(amount).i32_sub().global_set(fuel);
+        code.global_get(fuel).i32_const(1).i32_sub().global_set(fuel);
+    }
+
+    /// Comes before a bulk memory operation, whose last operand is its length.
+    pub fn burn_fuel_by_length(&self, code: &mut InstructionSink<'_>) {
+        let (fuel, length) = (self.counter(Counter::Fuel), self.counter(Counter::Scratch));
+        code.global_set(length).global_get(fuel).global_get(length).i32_const(BYTES_PER_FUEL_BITS).i32_shr_u();
+        code.i32_sub().global_set(fuel).global_get(length);
     }
 
     pub fn check_deadline(&self, code: &mut InstructionSink<'_>) {
         let fuel = self.counter(Counter::Fuel);
-        self.burn_fuel(code, 1);
+        self.burn_fuel(code);
         // Unsigned, so that it is due as well when the collector has burnt far past zero.
         code.global_get(fuel).i32_const(FUEL).i32_gt_u().if_(BlockType::Empty);
         code.i32_const(FUEL).global_set(fuel).call(self.outline.imported_functions).end();

@@ -5,9 +5,6 @@ use wasmparser::{FunctionBody, Operator};
 
 use super::additions::{Added, Layout};
 
-/// A bulk memory operation may take as long as many turns of a loop.
-const BULK_FUEL: i32 = 50;
-
 /// A place from which rewritten code runs in step with the original.
 #[derive(Clone, Copy)]
 pub struct Anchor {
@@ -57,8 +54,10 @@ pub fn rewrite(wasm: &[u8], body: &FunctionBody<'_>, function: u32, layout: &Lay
                 splicer.replace(start, end).ref_func(layout.function(function_index));
             }
             Operator::Loop { .. } if checks_deadline => layout.check_deadline(&mut splicer.insert_at(end)),
-            Operator::Loop { .. } => layout.burn_fuel(&mut splicer.insert_at(end), 1),
-            Operator::MemoryCopy { .. } if checks_deadline => layout.burn_fuel(&mut splicer.insert_at(end), BULK_FUEL),
+            Operator::Loop { .. } => layout.burn_fuel(&mut splicer.insert_at(end)),
+            Operator::MemoryCopy { .. } | Operator::MemoryFill { .. } => {
+                layout.burn_fuel_by_length(&mut splicer.insert_at(start))
+            }
             _ => {}
         }
         stack_check = match (stack_check, operator) {

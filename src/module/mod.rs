@@ -2,6 +2,8 @@
 
 mod additions;
 mod body;
+mod dwarf;
+mod interface;
 mod outline;
 mod rewrite;
 mod symbols;
@@ -11,6 +13,7 @@ use std::sync::OnceLock;
 use blake3::Hash;
 use serde::Serialize;
 
+pub use self::interface::{Imported, ImportedKind, Interface, MemoryShape};
 use self::outline::Outline;
 use self::rewrite::Rewritten;
 use crate::cache::digest;
@@ -34,6 +37,9 @@ pub mod export {
     pub const SPARE_PAGES: &str = "assay.spare_pages";
     /// The start of the name of each mutable global. With the visible memory, these are the guest's whole state.
     pub const STATE_PREFIX: &str = "assay.state.";
+    /// With [`Needs::scalar_state`](super::Needs), these two copy each vector global into two of those, and back.
+    pub const SPLIT_VECTORS: &str = "assay.split_vectors";
+    pub const JOIN_VECTORS: &str = "assay.join_vectors";
 }
 
 /// The import through which a module with deadline checks asks whether to go on. It traps to say no.
@@ -55,12 +61,28 @@ impl Fault {
 }
 
 /// What one engine needs beyond what all of them get.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct Needs {
-    /// Define an imported memory or table in the module itself, since no JavaScript supplies one.
+    /// Define an imported memory, table or constant in the module itself, since no JavaScript supplies one.
     pub self_contained: bool,
     /// Call [`TICK_IMPORT`] now and then, since the engine cannot interrupt a call and keep the instance.
     pub deadline_checks: bool,
+    /// Export vector globals as halves, since the engine cannot read a `v128`.
+    pub scalar_state: bool,
+    /// Rename an import that is repeated with another signature, since the engine links by name.
+    pub distinct_imports: bool,
+    /// Add DWARF, since the engine gives no code offsets without it.
+    pub debug_sections: bool,
+}
+
+impl Needs {
+    pub const NOTHING: Self = Self {
+        self_contained: false,
+        deadline_checks: false,
+        scalar_state: false,
+        distinct_imports: false,
+        debug_sections: false,
+    };
 }
 
 /// The guest's memory, in pages.
@@ -91,6 +113,8 @@ pub enum Error {
     Invalid(String),
     #[error("it was not built as a spec: it has no {0}")]
     Lacks(&'static str),
+    #[error("nothing supplies the import \"{name}\" of module \"{module}\"")]
+    MissingGlobal { module: String, name: String },
     #[error("out of memory: the module starts with {needed} pages, and the limit is {maximum}")]
     TooLarge { needed: u64, maximum: u32 },
 }
@@ -127,6 +151,11 @@ impl Module {
     /// The bytes that an engine runs.
     pub fn prepared_bytes(&self) -> Result<&[u8], Error> {
         Ok(&self.prepared()?.rewritten.bytes)
+    }
+
+    pub fn interface(&self) -> Result<Interface<'_>, Error> {
+        let Rewritten { imports, memory, code_start, .. } = &self.prepared()?.rewritten;
+        Ok(Interface { imports, memory: *memory, code_start: *code_start })
     }
 
     /// Stands for [`Self::prepared_bytes`] without making them.

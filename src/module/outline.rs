@@ -5,19 +5,25 @@ use std::ops::Range;
 
 use wasmparser::{
     ElementItems, ElementKind, ExternalKind, GlobalType, KnownCustom, MemoryType, Name, NameMap, Operator, Parser,
-    Payload, TypeRef,
+    Payload, TypeRef, ValType,
 };
 
-use super::Error;
+use super::{Error, Imported, ImportedKind};
+
+/// Where WASI and the loader look for the memory.
+pub const USUAL_MEMORY_NAME: &str = "memory";
 
 #[derive(Default)]
 pub struct Outline {
     pub type_count: u32,
+    pub imports: Vec<Imported>,
     pub imported_functions: u32,
+    pub code_start: usize,
     /// The code of each function that the module defines.
     pub bodies: Vec<Range<usize>>,
     pub function_names: HashMap<u32, String>,
     pub function_exports: HashMap<String, u32>,
+    pub exports_memory: bool,
     pub start: Option<u32>,
     /// The function in each slot of the table.
     pub table: HashMap<u32, u32>,
@@ -40,6 +46,14 @@ impl Outline {
         self.imported_functions + self.bodies.len() as u32
     }
 
+    /// The index and type of each mutable global.
+    pub fn state(&self) -> impl Iterator<Item = (u32, ValType)> {
+        (0..)
+            .zip(&self.globals)
+            .filter(|(_, global)| global.mutable)
+            .map(|(index, global)| (index, global.content_type))
+    }
+
     pub fn function_name(&self, function: u32) -> Option<&str> {
         self.function_names.get(&function).map(String::as_str)
     }
@@ -59,7 +73,7 @@ impl Outline {
             }
             Payload::ImportSection(imports) => {
                 for import in imports.into_imports() {
-                    self.add_import(import?.ty);
+                    self.add_import(import?);
                 }
             }
             Payload::MemorySection(memories) => {
@@ -73,6 +87,7 @@ impl Outline {
             Payload::ExportSection(exports) => {
                 for export in exports {
                     let export = export?;
+                    self.exports_memory |= export.name == USUAL_MEMORY_NAME;
                     if export.kind == ExternalKind::Func {
                         self.function_exports.insert(export.name.to_owned(), export.index);
                     }
@@ -84,6 +99,7 @@ impl Outline {
                     self.add_element(element?)?;
                 }
             }
+            Payload::CodeSectionStart { range, .. } => self.code_start = range.start,
             Payload::CodeSectionEntry(body) => self.bodies.push(body.range()),
             Payload::CustomSection(section) => {
                 if let KnownCustom::Name(names) = section.as_known() {
@@ -97,16 +113,23 @@ impl Outline {
         Ok(())
     }
 
-    fn add_import(&mut self, ty: TypeRef) {
-        match ty {
-            TypeRef::Func(_) | TypeRef::FuncExact(_) => self.imported_functions += 1,
-
-            TypeRef::Memory(memory) => (self.memory, self.imports_memory) = (Some(memory), true),
+    fn add_import(&mut self, import: wasmparser::Import<'_>) {
+        let kind = match import.ty {
+            TypeRef::Func(_) | TypeRef::FuncExact(_) => {
+                self.imported_functions += 1;
+                ImportedKind::Function
+            }
+            TypeRef::Memory(memory) => {
+                (self.memory, self.imports_memory) = (Some(memory), true);
+                ImportedKind::Memory
+            }
             TypeRef::Global(global) => {
                 self.globals.push(global);
+                ImportedKind::Other
             }
-            TypeRef::Table(_) | TypeRef::Tag(_) => {}
-        }
+            TypeRef::Table(_) | TypeRef::Tag(_) => ImportedKind::Other,
+        };
+        self.imports.push(Imported { module: import.module.to_owned(), name: import.name.to_owned(), kind });
     }
 
     fn add_element(&mut self, element: wasmparser::Element<'_>) -> wasmparser::Result<()> {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sourcemap::{RawToken, SourceMap};
 
-use super::additions::Layout;
+use super::additions::{Added, Layout};
 use super::{CodePosition, Module, Prepared, body};
 use crate::results::{Frame, Location};
 
@@ -40,11 +40,28 @@ impl Module {
         outline.function_name(*outline.table.get(&slot)?)
     }
 
-    /// Whether the place is inside the allocator or the collector.
+    /// Whether the place is inside the allocator, the collector or the recovery from a trap, which no timeout may stop.
     pub fn is_runtime(&self, position: CodePosition) -> bool {
         self.prepared().is_ok_and(|prepared| {
-            prepared.outline.is_runtime(self.layout(prepared).original_function(position.function))
+            let layout = self.layout(prepared);
+            position.function == layout.added(Added::Recover)
+                || prepared.outline.is_runtime(layout.original_function(position.function))
         })
+    }
+
+    /// The place at an offset from the start of the prepared module, if that is in one of its own functions.
+    pub fn position_at(&self, offset: u32) -> Option<CodePosition> {
+        let prepared = self.prepared().ok()?;
+        let bodies = &prepared.rewritten.bodies;
+        let defined = bodies.partition_point(|(code, _)| code.end <= offset as usize);
+        let function = self.layout(prepared).function(prepared.outline.imported_functions + defined as u32);
+        bodies.get(defined)?.0.contains(&(offset as usize)).then_some(CodePosition { function, offset: Some(offset) })
+    }
+
+    /// Whether the instruction at the place turns a float into an integer, and traps if it cannot.
+    pub fn is_truncation(&self, position: CodePosition) -> bool {
+        let opcode = self.prepared_bytes().ok().and_then(|bytes| bytes.get(position.offset? as usize));
+        matches!(opcode, Some(0xa8..=0xab | 0xae..=0xb1))
     }
 
     /// A place that the guest named itself, with its line if the source map has it, unless it is the library's.

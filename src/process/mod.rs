@@ -7,8 +7,8 @@ use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -60,6 +60,12 @@ impl Process {
         start().map_err(|cause| Error::Start { role, cause })
     }
 
+    /// For one that has taken up other work.
+    pub fn renamed(mut self, role: &'static str) -> Self {
+        self.role = role;
+        self
+    }
+
     pub fn send(&mut self, message: &impl Serialize, bytes: &[u8]) -> Result<(), Error> {
         self.channel.send(message, bytes).map_err(|cause| self.died(&cause))
     }
@@ -96,6 +102,12 @@ impl Drop for Process {
         while !self.printer.is_finished() && Instant::now() < deadline {
             thread::yield_now();
         }
+    }
+}
+
+impl fmt::Debug for Process {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.role, self.child.id())
     }
 }
 

@@ -10,8 +10,11 @@ use include_dir::{Dir, DirEntry, include_dir};
 use super::{Error, Process, lock};
 use crate::{FINGERPRINT, files, os};
 
-const EMBEDDED: [(&str, Dir<'_>); 2] =
-    [("js", include_dir!("$CARGO_MANIFEST_DIR/js")), ("guest", include_dir!("$CARGO_MANIFEST_DIR/guest"))];
+const EMBEDDED: [(&str, Dir<'_>); 3] = [
+    ("js", include_dir!("$CARGO_MANIFEST_DIR/js")),
+    ("guest", include_dir!("$CARGO_MANIFEST_DIR/guest")),
+    ("node_modules/@assemblyscript/loader", include_dir!("$OUT_DIR/loader")),
+];
 
 /// One of the programs under `js/`.
 pub struct Script {

@@ -7,8 +7,7 @@ use std::time::{Instant, SystemTime};
 
 use self::file::FileRunner;
 use crate::compile::{Compiler, Workers};
-use crate::harness::Harness;
-use crate::harness::wasmtime::Wasmtime;
+use crate::harness;
 use crate::report::Reporter;
 use crate::results::{Event, FileResult, RunResult, Tally};
 use crate::settings::Settings;
@@ -20,7 +19,7 @@ pub fn run(settings: &Settings, workers: &Workers, reporters: &mut [Box<dyn Repo
     let (started, clock) = (SystemTime::now(), Instant::now());
     let project = &settings.project;
     let specs = settings.selection.find(&project.root)?;
-    let harness = harness(settings)?;
+    let harness = harness::open(settings)?;
     let compiler = Compiler::new(workers, &project.cache, &settings.compile);
     let runner = FileRunner { settings, compiler: &compiler, harness: &*harness };
     let plan = schedule::Plan::new(&runner, &specs)?;
@@ -45,14 +44,6 @@ pub fn run(settings: &Settings, workers: &Workers, reporters: &mut [Box<dyn Repo
     }
     audience.conclude(&mut result);
     Ok(result)
-}
-
-fn harness(settings: &Settings) -> anyhow::Result<Box<dyn Harness>> {
-    anyhow::ensure!(
-        !settings.project.config.supplies_imports,
-        "the config supplies JavaScript imports, which the wasmtime harness cannot run"
-    );
-    Ok(Box::new(Wasmtime::new(settings.project.cache.clone())?))
 }
 
 fn nothing_ran(settings: &Settings, files: &[FileResult]) -> Option<String> {

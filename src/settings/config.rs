@@ -1,6 +1,7 @@
 //! The config module, which Node evaluates.
 
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::Duration;
 use std::{fs, io};
 
@@ -10,7 +11,8 @@ use serde_json::Value;
 use crate::cache::{Cache, Key};
 use crate::coverage::Thresholds;
 use crate::files;
-use crate::process::{self, node::Script};
+use crate::harness::{Choice, Wasi};
+use crate::process::{self, Process, node::Script};
 use crate::traversal::Pattern;
 
 const NAMES: [&str; 4] = ["assay.config.js", "assay.config.mjs", "as-pect.config.js", "as-pect.config.mjs"];
@@ -48,8 +50,13 @@ pub struct Config {
     pub reporter: Option<String>,
     /// In milliseconds.
     pub timeout: Option<u64>,
+    pub harness: Option<Choice>,
+    pub wasi: Option<Wasi>,
     /// Not a key: whether it has `imports`, or an `instantiate` hook that is not plain.
     pub supplies_imports: bool,
+    /// Not a key: the Node that has loaded a config which supplies imports. It goes on as the first `js` harness.
+    #[serde(skip)]
+    pub evaluator: Mutex<Option<Process>>,
 }
 
 impl Config {
@@ -62,27 +69,30 @@ impl Config {
         let read = || fs::read(path).map_err(|cause| Error::Unreadable { file: file.clone(), cause });
         let source = read()?;
         let key = Key::new(&("config", &file), &source);
-        let data = match cache.get(key).and_then(|json| serde_json::from_slice(&json).ok()) {
-            Some(data) => data,
+        let (data, node) = match cache.get(key).and_then(|json| serde_json::from_slice(&json).ok()) {
+            Some(data) => (data, None),
             None => {
-                let data = evaluate(root, path, &file)?;
+                let (data, node) = evaluate(root, path, &file)?;
                 if depends_on_text_alone(&String::from_utf8_lossy(&source)) && read()? == source {
                     cache.put(key, data.to_string().as_bytes());
                 }
-                data
+                (data, Some(node))
             }
         };
         if is_outdated(&data) {
             return Err(Error::Outdated(file));
         }
-        serde_path_to_error::deserialize(data).map_err(|cause| Error::Invalid { file, cause: cause.to_string() })
+        let config: Self = serde_path_to_error::deserialize(data)
+            .map_err(|cause| Error::Invalid { file, cause: cause.to_string() })?;
+        Ok(Self { evaluator: node.filter(|_| config.supplies_imports).into(), ..config })
     }
 }
 
-fn evaluate(root: &Path, path: &Path, file: &str) -> Result<Value, Error> {
+fn evaluate(root: &Path, path: &Path, file: &str) -> Result<(Value, Process), Error> {
     let mut node = SCRIPT.spawn(root, &[path]).map_err(Error::Node)?;
     let answer = node.receive::<Result<Value, String>>(PATIENCE).map_err(|error| error.to_string());
-    answer.and_then(|(answer, _)| answer).map_err(|cause| Error::Threw { file: file.to_owned(), cause })
+    let data = answer.and_then(|(answer, _)| answer).map_err(|cause| Error::Threw { file: file.to_owned(), cause })?;
+    Ok((data, node))
 }
 
 /// as-pect 8 takes such a config for one without specs, and passes.

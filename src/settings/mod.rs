@@ -15,6 +15,7 @@ pub use self::options::{Options, ProjectOptions};
 use crate::cache::Cache;
 use crate::compile::Tenure;
 use crate::discovery::{self, Entries, Ignored, Selection};
+use crate::harness::Choice;
 use crate::module::MemoryLimits;
 use crate::report::Request;
 use crate::traversal::{self, Cores, Filter};
@@ -70,6 +71,8 @@ pub struct Settings {
     pub selection: Selection,
     pub compile: compile::Options,
     pub traversal: traversal::Options,
+    /// Absent when it depends on whether the config supplies imports.
+    pub harness: Option<Choice>,
     pub timeout: Duration,
     pub memory: MemoryLimits,
     pub jobs: NonZeroUsize,
@@ -112,6 +115,7 @@ impl Settings {
                 // Each instance would have JavaScript state of its own, so results could depend on who ran what.
                 spread: !options.update_snapshots && !config.supplies_imports,
             },
+            harness: options.harness.or(config.harness),
             timeout: Duration::from_millis(options.timeout.or(config.timeout).unwrap_or(DEFAULT_TIMEOUT_MS)),
             memory: memory(options)?,
             jobs,

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use crate::harness;
 use crate::report::{self, Target};
 use crate::traversal::Pattern;
 
@@ -80,6 +81,10 @@ pub struct Options {
     /// Fail a test, hook or top-level code that runs longer than this [default: 60000]
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Running")]
     pub timeout: Option<u64>,
+
+    /// The engine that runs the tests [default: js if the config supplies imports, or else wasmtime]
+    #[arg(long, value_name = "NAME", help_heading = "Running")]
+    pub harness: Option<harness::Choice>,
 
     /// How many files run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", help_heading = "Running")]

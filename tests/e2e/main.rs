@@ -4,9 +4,11 @@ mod coverage;
 mod project;
 
 mod cache;
+mod conformance;
 mod custom_reporters;
 mod execution;
 mod failures;
+mod javascript_imports;
 mod libraries;
 mod matchers;
 mod projects;

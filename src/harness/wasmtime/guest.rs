@@ -1,10 +1,11 @@
 //! Calls into a wasmtime instance, and says why they trapped.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wasmtime::{AsContextMut, Extern, Memory, StoreContextMut, UpdateDeadline, Val, WasmBacktrace};
 
-use crate::harness::{Guest, Trap};
+use super::wasi::System;
+use crate::harness::{Clock, Guest, Trap, UNALIGNED};
 use crate::host::Host;
 use crate::module::CodePosition;
 use crate::results::Cause;
@@ -18,12 +19,18 @@ pub struct State {
     /// Absent only while instantiating, when no guest code runs.
     pub linked: Option<(wasmtime::Instance, Memory)>,
     pub clock: Clock,
+    /// Only for a module that imports WASI.
+    pub system: Option<System>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Clock {
-    pub started: Instant,
-    pub limit: Duration,
+impl State {
+    /// The host, once it has heard all that the guest has printed.
+    fn host(&mut self) -> &mut Host {
+        if let Some(system) = &self.system {
+            system.hand_over_output(&mut self.host);
+        }
+        &mut self.host
+    }
 }
 
 /// A store, or an import's view of it.
@@ -59,7 +66,11 @@ impl HasState for wasmtime::Caller<'_, State> {
 
 impl<C: HasState> Guest for Access<C> {
     fn host(&mut self) -> &mut Host {
-        &mut self.0.state().host
+        self.0.state().host()
+    }
+
+    fn clock(&mut self) -> Clock {
+        self.0.state().clock
     }
 
     fn call(&mut self, export: &str, arguments: &[i32]) -> Result<i32, Trap> {
@@ -85,7 +96,9 @@ impl<C: HasState> Guest for Access<C> {
 }
 
 /// Runs on every tick while guest code does.
-pub fn check_clock(store: StoreContextMut<'_, State>) -> wasmtime::Result<UpdateDeadline> {
+pub fn check_clock(mut store: StoreContextMut<'_, State>) -> wasmtime::Result<UpdateDeadline> {
+    // The host bounds what it keeps of a loop that only prints.
+    store.data_mut().host();
     let Clock { started, limit } = store.data().clock;
     let Some(overdue) = started.elapsed().checked_sub(limit) else { return Ok(UpdateDeadline::Continue(1)) };
     let module = store.data().host.module();
@@ -116,6 +129,7 @@ fn trap(error: wasmtime::Error) -> Trap {
         Some(Kind::MemoryOutOfBounds) => Cause::OutOfBounds,
         Some(Kind::TableOutOfBounds | Kind::IndirectCallToNull | Kind::BadSignature) => Cause::BadCall,
         Some(Kind::StackOverflow) => Cause::StackOverflow,
+        Some(Kind::HeapMisaligned) => Cause::Thrown(UNALIGNED.to_owned()),
         Some(other) => Cause::Thrown(other.to_string()),
         None => error.downcast_ref().cloned().unwrap_or_else(|| Cause::Misuse(error.root_cause().to_string())),
     };

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use wasmtime::{Extern, Global, Store, Val};
 
-use super::guest::{Access, Clock, State, check_clock};
+use super::guest::{Access, State, check_clock};
 use super::linking::link;
 use super::tiers::Code;
-use crate::harness::{Guest, Instance, Loaded, SavedState, Trap};
+use super::wasi::System;
+use crate::harness::{Clock, Guest, Instance, Loaded, SavedState, Trap, WASI_MODULE, Wasi};
 use crate::host::Host;
 use crate::module::{PAGE_SIZE, export};
 use crate::results::{Cause, FileError};
@@ -18,7 +19,7 @@ impl Loaded for Code<'_> {
         let (native, can_improve) = self.best()?;
         Ok(Box::new(Running {
             code: self,
-            machine: Machine::new(native, host)?,
+            machine: Machine::new(native, host, self.wasi)?,
             improve_at: can_improve.then(|| Instant::now() + self.patience),
             saved: HashMap::new(),
             saves: 0,
@@ -37,9 +38,11 @@ struct Running<'a> {
 impl Running<'_> {
     /// Between calls a guest is only its memory and globals, so it can move to an instance of other code.
     fn improve(&mut self) -> Option<()> {
-        let mut better = Machine::new(self.code.optimised().ok()?, Host::new(self.code.module.clone())).ok()?;
+        let stand_in = Host::new(self.code.module.clone());
+        let mut better = Machine::new(self.code.optimised().ok()?, stand_in, self.code.wasi).ok()?;
         better.restore(&self.machine.save().ok()?).ok()?;
         std::mem::swap(better.access.host(), self.machine.access.host());
+        better.access.0.data_mut().system = self.machine.access.0.data_mut().system.take();
         self.machine = better;
         Some(())
     }
@@ -55,7 +58,7 @@ impl Instance for Running<'_> {
             self.improve();
         }
         let store = &mut self.machine.access.0;
-        store.data_mut().clock = Clock { started: Instant::now(), limit };
+        store.data_mut().clock = Clock::start(limit);
         store.set_epoch_deadline(1);
     }
 
@@ -88,14 +91,16 @@ struct Machine {
 }
 
 impl Machine {
-    fn new(native: &wasmtime::Module, host: Host) -> Result<Self, FileError> {
-        let clock = Clock { started: Instant::now(), limit: Duration::MAX };
-        let mut store = Store::new(native.engine(), State { host, linked: None, clock });
-        store.epoch_deadline_callback(check_clock);
-        let imports = native.imports().map(|import| link(&mut store, &import)).collect::<Result<Vec<_>, _>>()?;
+    fn new(native: &wasmtime::Module, host: Host, wasi: &Wasi) -> Result<Self, FileError> {
         let failed = |cause: String| FileError::Input(format!("the module cannot be instantiated: {cause}"));
-        let instance =
-            wasmtime::Instance::new(&mut store, native, &imports).map_err(|error| failed(format!("{error:#}")))?;
+        let uses_wasi = native.imports().any(|import| import.module() == WASI_MODULE);
+        let system = uses_wasi.then(|| System::new(wasi)).transpose().map_err(|error| failed(format!("{error:#}")))?;
+        let clock = Clock::start(Duration::MAX);
+        let mut store = Store::new(native.engine(), State { host, linked: None, clock, system });
+        store.epoch_deadline_callback(check_clock);
+        let instance = link(&mut store, native)
+            .and_then(|imports| wasmtime::Instance::new(&mut store, native, &imports))
+            .map_err(|error| failed(format!("{error:#}")))?;
         store.data_mut().linked = instance.get_memory(&mut store, export::MEMORY).map(|memory| (instance, memory));
 
         let state_globals = instance

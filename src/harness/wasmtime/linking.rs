@@ -1,22 +1,31 @@
 //! Connects a module's imports to the host.
 
-use wasmtime::{Caller, Extern, ExternType, Func, FuncType, Global, ImportType, Store, Val, ValType, WasmBacktrace};
+use wasmtime::{Caller, Extern, Func, FuncType, Linker, Store, Val, ValType, WasmBacktrace};
 
 use super::guest::{Access, State, positions};
 use crate::host::imports::{self, Argument, Call, Import};
-use crate::results::{Cause, FileError};
+use crate::results::Cause;
 
-pub fn link(store: &mut Store<State>, import: &ImportType<'_>) -> Result<Extern, FileError> {
-    let missing = Cause::MissingImport { module: import.module().to_owned(), name: import.name().to_owned() };
-    match (import.ty(), imports::find(import.module(), import.name())) {
-        (ExternType::Func(ty), Some(served)) => Ok(forward(store, ty, served).into()),
-        (ExternType::Func(ty), None) => Ok(Func::new(store, ty, move |_, _, _| Err(missing.clone().into())).into()),
-        (ExternType::Global(ty), _) => imports::constant(import.module(), import.name())
-            .and_then(|value| Global::new(store, ty, value.into()).ok())
-            .map(Extern::from)
-            .ok_or_else(|| FileError::Input(missing.to_string())),
-        _ => Err(FileError::Input(missing.to_string())),
+/// A self-contained module imports nothing but functions. One that nobody supplies traps when it is called.
+pub fn link(store: &mut Store<State>, native: &wasmtime::Module) -> wasmtime::Result<Vec<Extern>> {
+    let mut wasi = Linker::new(native.engine());
+    if store.data().system.is_some() {
+        wasmtime_wasi::p1::add_to_linker_sync(&mut wasi, |state: &mut State| {
+            &mut state.system.as_mut().expect("a store that has WASI keeps it while it runs").context
+        })?;
     }
+    let functions = native.imports().filter_map(|import| Some((import.ty().func()?.clone(), import)));
+    let linked = functions.map(|(ty, import)| {
+        let (module, name) = (import.module(), import.name());
+        if let Some(served) = imports::find(module, name) {
+            return forward(store, ty, served).into();
+        }
+        wasi.get(&mut *store, module, name).unwrap_or_else(|_| {
+            let missing = Cause::MissingImport { module: module.to_owned(), name: name.to_owned() };
+            Func::new(&mut *store, ty, move |_, _, _| Err(missing.clone().into())).into()
+        })
+    });
+    Ok(linked.collect())
 }
 
 fn forward(store: &mut Store<State>, ty: FuncType, import: &'static Import) -> Func {

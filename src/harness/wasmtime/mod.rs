@@ -4,11 +4,12 @@ mod guest;
 mod instance;
 mod linking;
 mod tiers;
+mod wasi;
 
 use std::sync::Arc;
 
 use self::tiers::{Code, Engines};
-use super::{Harness, Loaded};
+use super::{Harness, Loaded, Wasi};
 use crate::cache::Cache;
 use crate::module::{Module, Needs};
 use crate::results::FileError;
@@ -18,11 +19,12 @@ pub use self::tiers::THREAD_STACK;
 pub struct Wasmtime {
     engines: Engines,
     cache: Cache,
+    wasi: Wasi,
 }
 
 impl Wasmtime {
-    pub fn new(cache: Cache) -> anyhow::Result<Self> {
-        Ok(Self { engines: Engines::new()?, cache })
+    pub fn new(cache: Cache, wasi: Wasi) -> anyhow::Result<Self> {
+        Ok(Self { engines: Engines::new()?, cache, wasi })
     }
 }
 
@@ -32,10 +34,10 @@ impl Harness for Wasmtime {
     }
 
     fn needs(&self) -> Needs {
-        Needs { self_contained: true, deadline_checks: false }
+        Needs { self_contained: true, ..Needs::NOTHING }
     }
 
     fn load(&self, module: Arc<Module>) -> Result<Box<dyn Loaded + '_>, FileError> {
-        Ok(Box::new(Code::load(&self.engines, &self.cache, module)?))
+        Ok(Box::new(Code::load(&self.engines, &self.cache, &self.wasi, module)?))
     }
 }

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use wasmtime::{Config, Engine, Strategy, WasmBacktraceDetails};
 
 use crate::cache::{Cache, Key};
-use crate::harness::MAX_FRAMES;
+use crate::harness::{MAX_FRAMES, Wasi};
 use crate::module::Module;
 use crate::results::FileError;
 
@@ -70,6 +70,7 @@ fn engine(strategy: Strategy) -> wasmtime::Result<Engine> {
 pub struct Code<'a> {
     engines: &'a Engines,
     cache: &'a Cache,
+    pub wasi: &'a Wasi,
     pub module: Arc<Module>,
     fingerprint: blake3::Hash,
     quick: OnceLock<wasmtime::Module>,
@@ -79,10 +80,15 @@ pub struct Code<'a> {
 }
 
 impl<'a> Code<'a> {
-    pub fn load(engines: &'a Engines, cache: &'a Cache, module: Arc<Module>) -> Result<Self, FileError> {
+    pub fn load(
+        engines: &'a Engines,
+        cache: &'a Cache,
+        wasi: &'a Wasi,
+        module: Arc<Module>,
+    ) -> Result<Self, FileError> {
         let (quick, optimised) = Default::default();
         let fingerprint = module.fingerprint();
-        let mut code = Self { engines, cache, module, fingerprint, quick, optimised, patience: TICK };
+        let mut code = Self { engines, cache, wasi, module, fingerprint, quick, optimised, patience: TICK };
         if let Some(optimised) = code.cached(Tier::Optimised) {
             code.optimised = OnceLock::from(Ok(optimised));
             return Ok(code);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Parameter::{Number, Text};
 use super::{AS_PECT, ASSAY, Call, Import};
-use crate::harness::Guest;
+use crate::harness::{Guest, WASI_MODULE};
 use crate::host::{Expectation, Host, Stop, recovery};
 use crate::module::export;
 use crate::results::{Cause, Expected, Failure, Location, Wanted};
@@ -24,11 +24,11 @@ pub fn imports() -> Vec<Import> {
         })
     };
     vec![
-        Import::awaited(ASSAY, "fail", &[Text, Number, Number, Text, Number, Text], |guest, call| {
-            Err(failed_assertion(guest.host(), &call)?.into())
+        Import::fatal(ASSAY, "fail", &[Text, Number, Number, Text, Number, Text], |host, call| {
+            Ok(failed_assertion(host, &call)?.into())
         }),
-        Import::awaited("env", "abort", &[Text, Text], |_, call| Err(abort(&call))),
-        Import::awaited("wasi_snapshot_preview1", "proc_exit", &[], |guest, call| Err(exit(guest.host(), &call))),
+        Import::fatal("env", "abort", &[Text, Text], |_, call| Ok(abort(&call))),
+        Import::fatal(WASI_MODULE, "proc_exit", &[], |host, call| Ok(exit(host, &call))),
         Import::awaited(AS_PECT, "tryCall", &[], try_call),
         Import::awaited(ASSAY, "raiseAssertion", &[], |guest, _| {
             let assertion = guest.host().caught.take_if(|caught| matches!(caught.cause, Cause::Assertion(_)));

@@ -1,7 +1,5 @@
 //! JavaScript's `Math`, for code that uses `JSMath`. The loader offers it as the module `Math` too.
 
-use std::f64::consts;
-
 use super::Import;
 
 type Function = fn(f64, f64) -> f64;
@@ -52,26 +50,6 @@ pub fn imports() -> Vec<Import> {
         })
     };
     FUNCTIONS.iter().flat_map(both).collect()
-}
-
-/// The value of an imported global.
-pub fn constant(module: &str, name: &str) -> Option<f64> {
-    let name = match module {
-        "env" => name.strip_prefix("Math.")?,
-        "Math" => name,
-        _ => return None,
-    };
-    Some(match name {
-        "E" => consts::E,
-        "LN2" => consts::LN_2,
-        "LN10" => consts::LN_10,
-        "LOG2E" => consts::LOG2_E,
-        "LOG10E" => consts::LOG10_E,
-        "PI" => consts::PI,
-        "SQRT1_2" => consts::FRAC_1_SQRT_2,
-        "SQRT2" => consts::SQRT_2,
-        _ => return None,
-    })
 }
 
 /// ECMAScript's ToInt32, which wraps.

@@ -9,6 +9,7 @@ mod isolated;
 mod math;
 mod reflection;
 mod tracing;
+mod waiting;
 
 use std::collections::HashMap;
 use std::sync::LazyLock;
@@ -16,15 +17,12 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 pub use self::call::{Argument, Call};
-pub use self::math::constant;
 use super::Stop;
 use crate::harness::Guest;
 use crate::results::Cause;
 
 type Handler = Box<dyn Fn(&mut dyn Guest, Call) -> Result<f64, Stop> + Send + Sync>;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
 pub struct Import {
     pub module: &'static str,
     pub name: String,
@@ -32,11 +30,10 @@ pub struct Import {
     pub parameters: &'static [Parameter],
     pub answer: Answer,
     pub wants_stack: bool,
-    #[serde(skip)]
     handler: Handler,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy)]
 pub enum Parameter {
     Number,
     /// The address of a guest string, or null.
@@ -58,6 +55,8 @@ pub enum Answer {
     Serial,
     FirstArgument,
     One,
+    /// It always traps.
+    Never,
 }
 
 impl Import {
@@ -70,6 +69,17 @@ impl Import {
     ) -> Self {
         let (name, handler) = (name.to_owned(), Box::new(handler));
         Self { module, name, parameters, answer: Answer::Awaited, wants_stack: false, handler }
+    }
+
+    /// One that ends the running callback.
+    fn fatal(
+        module: &'static str,
+        name: &str,
+        parameters: &'static [Parameter],
+        handler: impl Fn(&mut super::Host, Call) -> Result<Stop, Cause> + Send + Sync + 'static,
+    ) -> Self {
+        Self::awaited(module, name, parameters, move |guest, call| Err(handler(guest.host(), call)?))
+            .answering(Answer::Never)
     }
 
     /// One that only tells the host something.
@@ -98,7 +108,7 @@ impl Import {
             Ok(answer) => Ok(match self.answer {
                 Answer::FirstArgument => first_argument,
                 Answer::One => 1.0,
-                Answer::Awaited | Answer::Nothing | Answer::Serial => answer,
+                Answer::Awaited | Answer::Nothing | Answer::Serial | Answer::Never => answer,
             }),
             Err(stop) => Err(guest.host().stop.get_or_insert(stop).failure.cause.clone()),
         }
@@ -117,6 +127,7 @@ pub fn all() -> &'static [Import] {
             isolated::imports,
             math::imports,
             tracing::imports,
+            waiting::imports,
         ];
         groups.iter().flat_map(|imports| imports()).collect()
     });
