@@ -105,7 +105,8 @@ impl Call {
         drop(running);
         let megabytes = follower.join().ok().flatten();
 
-        let printed = String::from_utf8_lossy(&fs::read(log.path())?).into_owned();
+        // as-pect colours its output whatever it is told.
+        let printed = anstream::adapter::strip_str(&String::from_utf8_lossy(&fs::read(log.path())?)).to_string();
         let fault = match self.phrases.iter().find(|phrase| !says(&printed, phrase)) {
             _ if status.code() != Some(self.code) => format!("ended with {status}"),
             Some(phrase) => format!("did not say `{phrase}`"),

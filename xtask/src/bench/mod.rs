@@ -30,6 +30,10 @@ pub struct Options {
     #[arg(long, value_name = "N", default_value = "5")]
     repeats: NonZeroUsize,
 
+    /// In `suites`, run only those whose name holds this
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    suite: String,
+
     /// The numbers of specs in the projects of `scale` and `libraries`
     #[arg(long, value_name = "N,N,...", value_delimiter = ',', default_value = "1,50,500")]
     sizes: Vec<NonZeroUsize>,
@@ -83,7 +87,7 @@ pub fn run(options: &Options) -> Result<()> {
     bench.introduce()?;
     for section in if options.sections.is_empty() { Section::value_variants() } else { &options.sections } {
         match section {
-            Section::Suites => suites::run(&bench),
+            Section::Suites => suites::run(&bench, &options.suite),
             Section::Workloads => workloads::run(&bench),
             Section::Peers => peers::run(&bench),
             Section::Scale => scale::features(&bench),

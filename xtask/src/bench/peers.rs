@@ -30,7 +30,7 @@ const AS_TEST_CONFIG: &str = r#"{
 const PEERS: [Peer; 3] = [
     Peer {
         tools: AS_PECT,
-        dialect: GLOBALS,
+        dialect: Dialect::expecting("own", ""),
         configure: |project| project.configure_as_pect(),
         calls: ("asp", &[""]),
         passed: as_pect_passed,

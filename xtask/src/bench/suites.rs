@@ -72,7 +72,7 @@ const TARGETS: [(&str, &[Kind], Ratio, Target); 13] = [
     ("The same, compute-heavy", &[Kind::ComputeHeavy], COVERAGE, AtMost(1.4)),
 ];
 
-pub fn run(bench: &Bench) -> Result<()> {
+pub fn run(bench: &Bench, filter: &str) -> Result<()> {
     table::start(
         "Real suites",
         "as-pect 8.1.0 and assay, both on AssemblyScript 0.27.37. as-pect does the same work whatever has changed, \
@@ -81,7 +81,8 @@ pub fn run(bench: &Bench) -> Result<()> {
         &["Suite", "as-pect", "Empty cache", "Every source edited", "One spec edited", "`watch`", "Nothing changed"],
     );
     let mut all = Vec::new();
-    for suite in SUITES.iter().filter(|suite| !bench.is_smoke || suite.kind == Kind::OneSpec) {
+    let is_chosen = |suite: &&Suite| suite.package.contains(filter) && (!bench.is_smoke || suite.kind == Kind::OneSpec);
+    for suite in SUITES.iter().filter(is_chosen) {
         let runs = suite.measure(bench)?;
         let ours = [&runs.cold, &runs.all_edited, &runs.one_edited, &runs.watch, &runs.unchanged];
         let ours = ours.map(|it| format!("{} ({})", table::time(it.seconds()), table::times(runs.speed_up(it))));
