@@ -21,6 +21,7 @@ pub mod report;
 pub mod results;
 pub mod run;
 pub mod settings;
+pub mod shard;
 pub mod snapshot;
 pub mod traversal;
 pub mod value;

@@ -1,6 +1,7 @@
 //! The command lines, and the one place where an error becomes a message and an exit code.
 
 mod asp;
+mod merge;
 
 use std::io::Write;
 use std::path::Path;
@@ -34,6 +35,8 @@ enum Command {
     Run(Options),
     /// Print the spec files that would run
     List(ProjectOptions),
+    /// Give one verdict, and any report, from the CTRF reports of all the shards of a run
+    Merge(merge::Merge),
     /// End the project's resident compiler
     Stop,
     #[command(hide = true)]
@@ -65,6 +68,7 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
     match command {
         Command::Run(options) => run(root, &options, |_, _| {}),
         Command::List(options) => list(root, &options),
+        Command::Merge(merge) => merge.execute(root),
         Command::Stop => stop(root),
         Command::Resident(resident) => match resident.serve()? {},
         Command::Init => init(root, Style::Assay, |path| format!("Created {path}\n")),

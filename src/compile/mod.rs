@@ -24,7 +24,7 @@ use crate::process::lock;
 use crate::results::{FileError, Origin};
 
 /// What the compiler made of a spec.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Build {
     #[serde(with = "serde_bytes")]
     pub wasm: Vec<u8>,

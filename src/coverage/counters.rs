@@ -13,7 +13,7 @@ use crate::process::lock;
 const COUNTER_BYTES: usize = size_of::<u64>();
 
 /// What the compiler worker says about the coverage of one build.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Instrumentation {
     files: Vec<Survey>,
     /// Of the first counter.
@@ -22,7 +22,7 @@ pub struct Instrumentation {
     counters: Vec<Vec<usize>>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Survey {
     path: String,

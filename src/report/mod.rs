@@ -8,7 +8,7 @@ mod file;
 mod github;
 mod rows;
 #[cfg(test)]
-mod sample;
+pub(crate) mod sample;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

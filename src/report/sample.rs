@@ -80,6 +80,7 @@ pub fn run() -> RunResult {
         files: vec![first, second, third, file("spec/empty.spec.ts", group("", []))],
         harness: "wasmtime".into(),
         problems: vec!["too little coverage".into()],
+        shard: None,
         duration: Duration::from_millis(90),
     }
 }

@@ -6,6 +6,7 @@ mod failure;
 mod node;
 mod planning;
 mod run;
+mod shard;
 mod stack;
 
 pub use debug::{AbortCall, Caller, DebugEvent};
@@ -14,4 +15,5 @@ pub use failure::{Cause, Expected, Failure, HookKind, Phase, Wanted};
 pub use node::{Family, Kind, Node, Output, RecordedSnapshot, Skip, Status, Stream};
 pub use planning::{Amendment, Hint, Issue, IssueCode, Mode, Planning, Traits};
 pub use run::{Exit, FileError, FileResult, Origin, RunResult, Tally};
+pub use shard::{Shard, Share};
 pub use stack::{Frame, Location, Stack};

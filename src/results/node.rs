@@ -65,7 +65,13 @@ pub enum Output {
     /// From `log`.
     Value { value: Value, stack: Stack },
     /// From `trace`.
-    Trace { message: String, numbers: Vec<f64>, stack: Stack, caller: Caller },
+    Trace {
+        message: String,
+        #[serde(with = "crate::value::float_bits::each")]
+        numbers: Vec<f64>,
+        stack: Stack,
+        caller: Caller,
+    },
     /// Whole lines, without the last line end.
     Text { stream: Stream, text: String },
 }

@@ -2,7 +2,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Kind, Node, Planning, Status};
+use super::{Cause, Kind, Node, Planning, Shard, Status};
 use crate::coverage::Coverage;
 use crate::snapshot;
 
@@ -68,6 +68,11 @@ impl FileResult {
         self.error.is_none() && self.root.is_ok()
     }
 
+    /// Whether it was not even started, for no fault of its own.
+    pub fn was_left_out(&self) -> bool {
+        self.error.is_none() && self.root.status == Status::NotRun
+    }
+
     pub fn exit(&self) -> Exit {
         let mut harness_lost = false;
         self.root.walk(&mut |_, node| {
@@ -91,6 +96,8 @@ pub struct RunResult {
     pub harness: String,
     /// Reasons to fail that belong to no file, such as that nothing ran.
     pub problems: Vec<String>,
+    /// Present if it ran only a share of the specs.
+    pub shard: Option<Shard>,
     pub coverage: Option<Coverage>,
     pub started: SystemTime,
     pub duration: Duration,

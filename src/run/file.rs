@@ -5,6 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
+use super::agenda::Job;
+use super::history::Scope;
 use crate::compile::{Build, Compiler};
 use crate::coverage::Counters;
 use crate::harness::Harness;
@@ -12,7 +14,7 @@ use crate::host::{Host, Session};
 use crate::module::Module;
 use crate::results::{FileError, FileResult, Origin, Tally};
 use crate::settings::Settings;
-use crate::traversal::{Program, Traversed};
+use crate::traversal::{Bail, Program, Starting, Traversed};
 use crate::{files, snapshot, traversal};
 
 pub type Built = Result<(Build, Origin), FileError>;
@@ -43,7 +45,21 @@ impl FileRunner<'_> {
         Ok((build, origin))
     }
 
-    pub fn run(&self, spec: &str, built: Built, starting: &(dyn Fn(&str) + Sync)) -> FileResult {
+    pub fn run(&self, job: &Job, built: Built, bail: &Bail, starting: Starting<'_>) -> FileResult {
+        let whole = traversal::Options { bail: bail.clone(), ..self.settings.traversal.clone() };
+        let Scope::Tests(places) = &job.scope else { return self.run_with(&job.spec, built, &whole, starting) };
+        let mut narrow = whole.clone();
+        narrow.filter.places.clone_from(places);
+        let some = self.run_with(&job.spec, built.clone(), &narrow, starting);
+        if !some.is_ok() {
+            return some;
+        }
+        // A test may fail only after others have run, or have another name by now. So its passing alone proves nothing.
+        let all = self.run_with(&job.spec, built, &whole, starting);
+        if all.is_ok() && !bail.has_struck() && Tally::of([&some]).ran() > 0 { some } else { all }
+    }
+
+    fn run_with(&self, spec: &str, built: Built, options: &traversal::Options, starting: Starting<'_>) -> FileResult {
         let (mut build, origin) = match built {
             Ok(built) => built,
             Err(error) => return FileResult { error: Some(error), ..FileResult::new(spec, Origin::Compiled) },
@@ -54,7 +70,7 @@ impl FileRunner<'_> {
         }
         let clock = Instant::now();
         let counters = build.coverage.take().map(Counters::new);
-        match self.execute(spec, build, counters.as_ref(), starting) {
+        match self.execute(spec, build, counters.as_ref(), options, starting) {
             Ok(Traversed { root, planning, warnings }) => {
                 (file.root, file.planning) = (root, planning);
                 file.warnings.extend(warnings);
@@ -73,16 +89,17 @@ impl FileRunner<'_> {
         spec: &str,
         build: Build,
         counters: Option<&Counters>,
-        starting: &(dyn Fn(&str) + Sync),
+        options: &traversal::Options,
+        starting: Starting<'_>,
     ) -> Result<Traversed, FileError> {
-        let Settings { memory, timeout, traversal, .. } = self.settings;
+        let Settings { memory, timeout, .. } = self.settings;
         let module = Arc::new(Module::new(spec, build.wasm, build.source_map, self.harness.needs(), *memory));
         let loaded = self.harness.load(Arc::clone(&module))?;
         let open = || -> Result<Box<dyn Program>, FileError> {
             let instance = loaded.instantiate(Host::new(Arc::clone(&module)))?;
             Ok(Box::new(Session::new(instance, *timeout).counting(counters)))
         };
-        traversal::traverse(&open, traversal, starting)
+        traversal::traverse(&open, options, starting)
     }
 }
 

@@ -1,11 +1,16 @@
 //! One run, from settings to verdict.
 
+mod agenda;
 mod file;
+mod history;
 mod schedule;
 
+use std::io::{self, Write};
 use std::time::{Instant, SystemTime};
 
-use self::file::FileRunner;
+pub use self::agenda::Agenda;
+pub use self::file::FileRunner;
+pub use self::history::History;
 use crate::compile::{Compiler, Workers};
 use crate::harness;
 use crate::report::Reporter;
@@ -16,47 +21,79 @@ use crate::settings::Settings;
 ///
 /// An error means that the run could not start. Whatever goes wrong after that is in the result.
 pub fn run(settings: &Settings, workers: &Workers, reporters: &mut [Box<dyn Reporter>]) -> anyhow::Result<RunResult> {
-    let (started, clock) = (SystemTime::now(), Instant::now());
     let project = &settings.project;
-    let specs = settings.selection.find(&project.root)?;
+    let mut history = History::load(project);
+    let agenda = Agenda::new(settings, settings.selection.find(&project.root)?, &history);
     let harness = harness::open(settings)?;
     let compiler = Compiler::new(workers, &project.cache, &settings.compile);
     let runner = FileRunner { settings, compiler: &compiler, harness: &*harness };
-    let plan = schedule::Plan::new(&runner, &specs)?;
+    execute(&runner, &agenda, &mut history, reporters)
+}
+
+/// Like [`run`], for a caller that chooses the specs itself and keeps its harness from one run to the next.
+pub fn execute(
+    runner: &FileRunner<'_>,
+    agenda: &Agenda,
+    history: &mut History,
+    reporters: &mut [Box<dyn Reporter>],
+) -> anyhow::Result<RunResult> {
+    let (started, clock) = (SystemTime::now(), Instant::now());
+    let FileRunner { settings, compiler, harness } = *runner;
+    let plan = schedule::Plan::new(runner, &agenda.jobs)?;
+    if agenda.lacks_failures {
+        let _ = writeln!(io::stderr(), "No failures are recorded, so all specs run.");
+    }
 
     let mut audience = Audience { reporters, problems: Vec::new() };
-    audience.tell(Event::RunStarted { files: specs.len() });
+    audience.tell(Event::RunStarted { files: agenda.jobs.len() });
     let files = plan.run(|event| audience.tell(event))?;
+    history.record(settings, &files);
 
     let mut problems = std::mem::take(&mut audience.problems);
-    problems.extend(nothing_ran(settings, &files));
+    let is_filtered = !settings.traversal.filter.is_empty();
+    if !agenda.is_partial && !settings.pass_with_no_tests && (settings.run_tests || files.is_empty()) {
+        problems.extend(nothing_ran(&files, is_filtered));
+    }
     let mut result = RunResult {
         files,
         harness: harness.name().to_owned(),
         problems,
+        shard: agenda.shard.clone(),
         coverage: None,
         started,
         duration: clock.elapsed(),
     };
     if let Some(coverage) = &settings.coverage {
-        coverage.gather(&mut result, &project.root, &compiler.surveyor());
-        coverage.thresholds.enforce(&mut result);
+        coverage.gather(&mut result, &settings.project.root, &compiler.surveyor());
+        if !agenda.is_partial {
+            coverage.thresholds.enforce(&mut result);
+        }
     }
     audience.conclude(&mut result);
     Ok(result)
 }
 
-fn nothing_ran(settings: &Settings, files: &[FileResult]) -> Option<String> {
+/// Tells `reporters` of a run that took place elsewhere, and adds their errors to it.
+pub fn replay(result: &mut RunResult, reporters: &mut [Box<dyn Reporter>]) {
+    let mut audience = Audience { reporters, problems: Vec::new() };
+    audience.tell(Event::RunStarted { files: result.files.len() });
+    result.files.iter().for_each(|file| audience.tell(Event::FileFinished(file)));
+    result.problems.append(&mut audience.problems);
+    audience.conclude(result);
+}
+
+/// The problem with a run in which no test ran and nothing else went wrong.
+pub fn nothing_ran(files: &[FileResult], is_filtered: bool) -> Option<String> {
     let problem = if files.is_empty() {
         "no spec files were found"
-    } else if !settings.run_tests || Tally::of(files).ran() > 0 || !files.iter().all(FileResult::is_ok) {
+    } else if Tally::of(files).ran() > 0 || !files.iter().all(FileResult::is_ok) {
         return None;
-    } else if settings.traversal.filter.is_empty() {
-        "no tests ran"
-    } else {
+    } else if is_filtered {
         "no tests ran: none matches the filter"
+    } else {
+        "no tests ran"
     };
-    (!settings.pass_with_no_tests).then(|| format!("{problem} (--pass-with-no-tests allows that)"))
+    Some(format!("{problem} (--pass-with-no-tests allows that)"))
 }
 
 /// The reporters. One that fails does not stop the others, but it fails the run.

@@ -1,14 +1,17 @@
 //! Keeps the cores busy: specs run while others still compile, and results come out in order.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::{io, thread};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
+use super::agenda::Job;
 use super::file::{Built, FileRunner};
 use crate::harness::wasmtime::THREAD_STACK;
-use crate::results::{Event, FileResult};
+use crate::results::{Event, FileResult, Origin};
+use crate::traversal::Bail;
 
 /// A worker takes about a second to warm up, with a second core busy optimising it. These are the queue lengths that
 /// pay for one more: while it has two cores to itself, and when it has not.
@@ -18,7 +21,7 @@ const SPECS_FOR_A_CROWDED_WORKER: usize = 60;
 /// The specs of a run by their index, sorted into those that must be compiled and those that can run at once.
 pub struct Plan<'a> {
     runner: &'a FileRunner<'a>,
-    specs: &'a [String],
+    jobs: &'a [Job],
     stale: Vec<usize>,
     ready: Vec<usize>,
 }
@@ -29,18 +32,20 @@ enum Progress {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(runner: &'a FileRunner<'a>, specs: &'a [String]) -> anyhow::Result<Self> {
-        let (stale, ready): (Vec<_>, _) = (0..specs.len()).partition(|index| runner.must_compile(&specs[*index]));
+    pub fn new(runner: &'a FileRunner<'a>, jobs: &'a [Job]) -> anyhow::Result<Self> {
+        let mut order: Vec<_> = (0..jobs.len()).collect();
+        order.sort_by_key(|index| Reverse(jobs[*index].priority));
+        let (stale, ready): (Vec<_>, _) = order.into_iter().partition(|index| runner.must_compile(&jobs[*index].spec));
         if !stale.is_empty() {
             runner.compiler.workers().warm_up()?;
         }
-        Ok(Self { runner, specs, stale, ready })
+        Ok(Self { runner, jobs, stale, ready })
     }
 
     pub fn run(self, tell: impl FnMut(Event<'_>)) -> io::Result<Vec<FileResult>> {
-        let Self { runner, specs, .. } = self;
-        let jobs = runner.settings.jobs;
-        let workers = worker_count(self.stale.len(), jobs);
+        let Self { runner, jobs, .. } = self;
+        let (width, bail) = (runner.settings.jobs, &Bail::new(runner.settings.bail));
+        let workers = worker_count(self.stale.len(), width);
         let (to_compile, stale) = unbounded();
         let (to_run, runnable) = unbounded::<(usize, Option<Built>)>();
         let (to_report, progress) = unbounded();
@@ -53,33 +58,39 @@ impl<'a> Plan<'a> {
                 let (stale, to_run) = (stale.clone(), to_run.clone());
                 thread::Builder::new().spawn_scoped(scope, move || {
                     for index in stale {
-                        send(&to_run, (index, Some(runner.build(&specs[index]))));
+                        send(&to_run, (index, (!bail.has_struck()).then(|| runner.build(&jobs[index].spec))));
                     }
                 })?;
             }
-            for _ in 0..jobs.get().min(specs.len()) {
+            for _ in 0..width.get().min(jobs.len()) {
                 let (runnable, to_report) = (runnable.clone(), to_report.clone());
                 thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || {
                     for (index, built) in runnable {
-                        let spec = &specs[index];
+                        let job = &jobs[index];
                         let starting = |name: &str| send(&to_report, Progress::TestStarted(index, name.to_owned()));
-                        let result = runner.run(spec, built.unwrap_or_else(|| runner.build(spec)), &starting);
+                        let result = match bail.has_struck() {
+                            true => FileResult::new(&job.spec, Origin::Compiled),
+                            false => runner.run(job, built.unwrap_or_else(|| runner.build(&job.spec)), bail, &starting),
+                        };
+                        if !result.is_ok() {
+                            bail.note_failure();
+                        }
                         send(&to_report, Progress::FileFinished(index, Box::new(result)));
                     }
                 })?;
             }
             drop((to_run, to_report));
-            Ok(in_order(specs, progress, tell))
+            Ok(in_order(jobs, progress, tell))
         })
     }
 }
 
-fn in_order(specs: &[String], progress: Receiver<Progress>, mut tell: impl FnMut(Event<'_>)) -> Vec<FileResult> {
-    let mut files = Vec::with_capacity(specs.len());
+fn in_order(jobs: &[Job], progress: Receiver<Progress>, mut tell: impl FnMut(Event<'_>)) -> Vec<FileResult> {
+    let mut files = Vec::with_capacity(jobs.len());
     let mut early = BTreeMap::new();
     for step in progress {
         match step {
-            Progress::TestStarted(index, name) => tell(Event::TestStarted { file: &specs[index], name: &name }),
+            Progress::TestStarted(index, name) => tell(Event::TestStarted { file: &jobs[index].spec, name: &name }),
             Progress::FileFinished(index, file) => _ = early.insert(index, *file),
         }
         while let Some(file) = early.remove(&files.len()) {

@@ -18,7 +18,8 @@ use crate::discovery::{self, Entries, Ignored, Selection};
 use crate::harness::Choice;
 use crate::module::MemoryLimits;
 use crate::report::Request;
-use crate::traversal::{self, Cores, Filter};
+use crate::results::Share;
+use crate::traversal::{self, Bail, Cores, Filter};
 use crate::{compile, coverage, snapshot};
 
 const DEFAULT_TIMEOUT_MS: u64 = 60_000;
@@ -69,6 +70,9 @@ impl Project {
 pub struct Settings {
     pub project: Project,
     pub selection: Selection,
+    pub shard: Option<Share>,
+    pub only_failed: bool,
+    pub bail: bool,
     pub compile: compile::Options,
     pub traversal: traversal::Options,
     /// Absent when it depends on whether the config supplies imports.
@@ -97,6 +101,9 @@ impl Settings {
         let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
         Ok(Self {
             selection: project.selection(&options.project),
+            shard: options.shard,
+            only_failed: options.failed,
+            bail: options.bail,
             compile: compile::Options {
                 as_config: options.as_config.clone(),
                 includes: includes(&project, options)?,
@@ -110,8 +117,9 @@ impl Settings {
                 },
             },
             traversal: traversal::Options {
-                filter: Filter { test: options.test.clone(), group: options.group.clone() },
+                filter: Filter { test: options.test.clone(), group: options.group.clone(), ..Filter::default() },
                 cores: Cores::new(jobs),
+                bail: Bail::default(),
                 // Each instance would have JavaScript state of its own, so results could depend on who ran what.
                 spread: !options.update_snapshots && !config.supplies_imports,
             },
@@ -142,7 +150,7 @@ fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| !["", "0", "false"].iter().any(|no| value.eq_ignore_ascii_case(no)))
 }
 
-fn includes(project: &Project, options: &Options) -> Result<Vec<String>, discovery::Error> {
+pub fn includes(project: &Project, options: &Options) -> Result<Vec<String>, discovery::Error> {
     let from_flags = options.include.iter().flat_map(|globs| split_globs(globs));
     let mut globs: Vec<_> = from_flags.chain(project.config.include.iter().cloned()).collect();
     if globs.is_empty() {
@@ -170,7 +178,7 @@ fn memory(options: &Options) -> anyhow::Result<MemoryLimits> {
     Ok(MemoryLimits { initial, maximum })
 }
 
-fn reports(config: &Config, options: &Options, has_coverage: bool) -> Vec<Request> {
+pub fn reports(config: &Config, options: &Options, has_coverage: bool) -> Vec<Request> {
     let mut reports: Vec<_> = config.reporter.iter().chain(&options.reporter).cloned().map(Request::Custom).collect();
     reports.extend(options.report.iter().cloned().map(Request::Whole));
     reports.extend(options.console.clone().unwrap_or_else(|| vec![Request::Terminal { verbose: options.verbose }]));

@@ -7,6 +7,7 @@ use clap::Args;
 
 use crate::harness;
 use crate::report::{self, Target};
+use crate::results::Share;
 use crate::traversal::Pattern;
 
 /// The flags that choose the spec files.
@@ -45,6 +46,18 @@ pub struct Options {
     /// Run only tests inside a group whose own name matches this regular expression
     #[arg(short, long, value_name = "REGEX")]
     pub group: Option<Pattern>,
+
+    /// Run only what failed in earlier runs, or everything if nothing did
+    #[arg(long, conflicts_with = "shard")]
+    pub failed: bool,
+
+    /// Stop at the first failure
+    #[arg(long)]
+    pub bail: bool,
+
+    /// Run only this share of the spec files, as in 2/3; `assay merge` joins the shares' reports
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Share>,
 
     /// Store the snapshots that are recorded, and drop those that are not
     #[arg(short, long)]

@@ -3,6 +3,7 @@
 //! Tests of the globals run first, in one instance. Each node of a library is handed over from there, to run with
 //! everything below it on fresh state.
 
+mod bail;
 mod body;
 mod cores;
 mod filter;
@@ -13,14 +14,15 @@ mod tests;
 
 use std::time::Instant;
 
+pub use self::bail::Bail;
 pub use self::cores::Cores;
-pub use self::filter::{Filter, Pattern};
+pub use self::filter::{Filter, Pattern, Place};
 use crate::harness::SavedState;
 use crate::host::{Callback, Observed, Scene};
 use crate::results::{Cause, FileError, Node, Planning};
 
 /// Groups and tests may nest this deep.
-const MAX_DEPTH: usize = 200;
+pub const MAX_DEPTH: usize = 200;
 
 /// One running copy of a spec.
 pub trait Program {
@@ -52,6 +54,7 @@ pub type Starting<'a> = &'a (dyn Fn(&str) + Sync);
 pub struct Options {
     pub filter: Filter,
     pub cores: Cores,
+    pub bail: Bail,
     /// Whether the tests of one file may run on several instances at once.
     pub spread: bool,
 }

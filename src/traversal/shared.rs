@@ -203,12 +203,13 @@ impl Traversal<'_> {
     }
 
     fn is_stopped(&self) -> bool {
-        self.is_lost || self.current.node.status == Status::Failed
+        self.is_lost || self.current.node.status == Status::Failed || self.options.bail.has_struck()
     }
 
     fn fail(&mut self, failure: Failure) {
         self.is_lost |= matches!(failure.cause, Cause::HarnessLost(_));
         self.current.node.fail(failure);
+        self.options.bail.note_failure();
     }
 }
 

@@ -22,8 +22,30 @@ pub type PartId = u32;
 
 /// A guest value as a graph of parts. It may share parts, hold cycles and nest to any depth.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(try_from = "Unchecked")]
 pub struct Value {
     parts: Arc<[Part]>,
+}
+
+/// A value as it is read from a file.
+#[derive(Deserialize)]
+struct Unchecked {
+    parts: Vec<Part>,
+}
+
+impl TryFrom<Unchecked> for Value {
+    type Error = &'static str;
+
+    fn try_from(Unchecked { parts }: Unchecked) -> Result<Self, Self::Error> {
+        let exists = |id: &PartId| (*id as usize) < parts.len();
+        let is_whole = |part: &Part| match &part.shape {
+            Shape::List(_, items) => items.iter().all(exists),
+            Shape::Record(_, entries) => entries.iter().all(|(key, value)| exists(key) && exists(value)),
+            _ => true,
+        };
+        let is_whole = exists(&Self::ROOT) && parts.iter().all(is_whole);
+        is_whole.then(|| Self::new(parts)).ok_or("a value lacks one of its parts")
+    }
 }
 
 impl Value {
@@ -114,7 +136,7 @@ pub fn decode(units: &[u16]) -> String {
 }
 
 /// JSON has no NaN or infinity.
-mod float_bits {
+pub(crate) mod float_bits {
     use serde::{Deserialize, Deserializer, Serializer};
 
     pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
@@ -123,5 +145,18 @@ mod float_bits {
 
     pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
         u64::deserialize(deserializer).map(f64::from_bits)
+    }
+
+    /// The same for a list.
+    pub mod each {
+        use super::{Deserialize, Deserializer, Serializer};
+
+        pub fn serialize<S: Serializer>(numbers: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
+            serializer.collect_seq(numbers.iter().map(|number| number.to_bits()))
+        }
+
+        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
+            Ok(Vec::deserialize(deserializer)?.into_iter().map(f64::from_bits).collect())
+        }
     }
 }

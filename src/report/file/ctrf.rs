@@ -10,6 +10,7 @@ use crate::report::asp::Facts;
 use crate::report::explain;
 use crate::report::rows::{self, Row, Verdict, milliseconds};
 use crate::results::{FileResult, RunResult};
+use crate::shard;
 use crate::value::Profile;
 
 #[derive(Serialize)]
@@ -55,7 +56,11 @@ impl From<Verdict> for Status {
 pub fn whole(run: &RunResult) -> anyhow::Result<Vec<u8>> {
     let tests: Vec<_> = rows::of_run(run).iter().map(test).collect();
     let tool = json!({ "name": "assay", "version": env!("CARGO_PKG_VERSION") });
-    document(tool, &tests, run.started, run.duration, json!({ "harness": run.harness }))
+    let mut extra = json!({ "harness": run.harness });
+    if let Some(attachment) = shard::attachment(run) {
+        extra["assay"] = serde_json::to_value(attachment)?;
+    }
+    document(tool, &tests, run.started, run.duration, extra)
 }
 
 fn test<'a>(row: &Row<'a>) -> Test<'a> {

@@ -34,6 +34,9 @@ pub fn render(file: &FileResult, verbose: bool) -> String {
 }
 
 fn heading(screen: &mut Screen, file: &FileResult) {
+    if file.was_left_out() {
+        return screen.line(0, [paint(WARY.bold(), "SKIP"), paint(PLAIN, &file.path), paint(FAINT, "· not run")]);
+    }
     let tally = Tally::of([file]);
     let (style, verdict) = match tally.ran() {
         _ if !file.is_ok() => (BAD, "FAIL"),

@@ -18,6 +18,11 @@ pub fn render(run: &RunResult) -> String {
         screen.gap();
         totals(&mut screen, run);
     }
+    if let Some(shard) = &run.shard {
+        let remark = if run.files.is_empty() { "has no specs" } else { "of the specs" };
+        screen
+            .line(0, [paint(STRONG, &format!("{:>9} ", "Shard")), paint(PLAIN, &format!("{} {remark}", shard.share))]);
+    }
     for problem in &run.problems {
         screen.gap();
         notice(&mut screen, paint(BAD.bold(), "error:"), problem);
@@ -77,8 +82,10 @@ fn totals(screen: &mut Screen, run: &RunResult) {
     let files_where = |test: fn(&FileResult) -> bool| run.files.iter().filter(|file| test(file)).count();
     let failed = files_where(|file| !file.is_ok());
     let passed = files_where(|file| file.is_ok() && Tally::of([file]).ran() > 0);
+    let left_out = files_where(FileResult::was_left_out);
+    let skipped = run.files.len() - failed - passed - left_out;
     let files =
-        [(failed, "failed", BAD), (passed, "passed", GOOD), (run.files.len() - failed - passed, "skipped", WARY)];
+        [(failed, "failed", BAD), (left_out, "not run", WARY), (passed, "passed", GOOD), (skipped, "skipped", WARY)];
     let cached = format!("({} from the cache)", files_where(|file| file.origin == Origin::Cached));
     row("Files", vec![counts(&files, ""), paint(FAINT, &cached)]);
     row("Tests", vec![screen::test_counts(run.tally())]);

@@ -46,6 +46,7 @@ fn whole_run(files: Vec<FileResult>, verbose: bool) -> String {
             files,
             harness: "wasmtime".into(),
             problems: vec![],
+            shard: None,
             coverage: None,
             started,
             duration,

@@ -71,8 +71,13 @@ pub fn run<'a>(context: Context<'a>, untouched: Option<Untouched<'a>>, handovers
 }
 
 fn run_stages(context: Context<'_>, runner: &mut Runner<'_>, discovery: &mut Discovery<'_>) {
-    discovery.explore(runner);
-    while let Some(mut stage) = discovery.planner.next_stage() {
+    let bail = &context.options.bail;
+    while !bail.has_struck() {
+        discovery.explore(runner);
+        if !discovery.is_ok {
+            bail.note_failure();
+        }
+        let Some(mut stage) = discovery.planner.next_stage() else { return };
         // In the order of the tree, neighbours start from the same saved state.
         let outline = &discovery.planner.outline;
         stage.in_band.sort_by_key(|test| outline.index(*test));
@@ -88,7 +93,6 @@ fn run_stages(context: Context<'_>, runner: &mut Runner<'_>, discovery: &mut Dis
             };
             discovery.planner.finish(test, verdict);
         }
-        discovery.explore(runner);
     }
 }
 

@@ -53,8 +53,15 @@ struct Crew<'a, 'b> {
 
 impl Crew<'_, '_> {
     fn run(&self, runner: &mut Runner<'_>, test: NodeId) {
+        let bail = &self.context.options.bail;
+        if bail.has_struck() {
+            return;
+        }
         (self.context.starting)(&self.tree[test].node.name);
         let ran = runner.run(self.tree, test);
+        if !ran.0.is_ok() {
+            bail.note_failure();
+        }
         lock(&self.results).push((test, ran));
     }
 

@@ -1,0 +1,54 @@
+//! Which specs a run takes on, and how much of each.
+
+use super::history::{History, Scope};
+use crate::results::Shard;
+use crate::settings::Settings;
+
+pub struct Agenda {
+    /// In the order in which their results are reported.
+    pub jobs: Vec<Job>,
+    pub shard: Option<Shard>,
+    /// Whether other runs see to the rest of the specs, so that this one alone cannot lack tests or coverage.
+    pub is_partial: bool,
+    /// Whether only failures were wanted, but all runs because none is recorded.
+    pub lacks_failures: bool,
+}
+
+pub struct Job {
+    pub spec: String,
+    pub scope: Scope,
+    /// Higher ones start first.
+    pub priority: u128,
+}
+
+impl Agenda {
+    /// Narrows `specs` to the shard or the failures that `settings` ask for.
+    pub fn new(settings: &Settings, mut specs: Vec<String>, history: &History) -> Self {
+        let thresholds = settings.coverage.as_ref().map(|coverage| coverage.thresholds.clone());
+        let may_be_empty = settings.pass_with_no_tests || !settings.run_tests;
+        let shard = settings.shard.map(|share| Shard::of(share, &specs, may_be_empty, thresholds));
+        let is_partial = shard.is_some() && !specs.is_empty();
+        if let Some(share) = settings.shard {
+            specs = share.take_from(specs);
+        }
+        let narrows = settings.only_failed && specs.iter().any(|spec| history.failed(spec).is_some());
+        let may_be_renamed = narrows && history.has_lost_a_failure(&settings.project);
+        let job = |spec: String| {
+            let time = history.time(&spec);
+            let scope = match history.failed(&spec) {
+                Some(failed) if narrows => failed.clone(),
+                _ if !narrows || may_be_renamed && time.is_none() => Scope::File,
+                _ => return None,
+            };
+            // The longest file decides when a run ends. With `--bail`, it is the first failure that does.
+            let priority = if settings.bail { 0 } else { time.unwrap_or_default() };
+            Some(Job { spec, scope, priority })
+        };
+        Self {
+            jobs: specs.into_iter().filter_map(job).collect(),
+            is_partial,
+            shard,
+            lacks_failures: settings.only_failed && !narrows,
+        }
+    }
+}
