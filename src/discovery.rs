@@ -32,6 +32,16 @@ pub struct Selection {
     pub exclude: Vec<Pattern>,
     /// Likewise, as globs.
     pub ignore: Vec<String>,
+    pub order: Order,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Order {
+    /// That of the arguments or the globs.
+    #[default]
+    AsNamed,
+    /// As JavaScript's `localeCompare` sorts ASCII.
+    Dictionary,
 }
 
 /// Globs for the specs of the whole project.
@@ -80,8 +90,18 @@ impl Selection {
                 return Err(Error::Missing(argument.clone()));
             }
         }
+        if self.order == Order::Dictionary {
+            specs.sort_by_cached_key(|path| dictionary_key(path));
+        }
         Ok(specs.into_iter().filter(|path| !is_ignored(path)).collect())
     }
+}
+
+/// Punctuation comes before digits and letters. Case only breaks a tie, and then small letters are first.
+fn dictionary_key(path: &str) -> (Vec<(usize, char)>, Vec<bool>) {
+    const PUNCTUATION: &str = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$";
+    let ranked = |character| (PUNCTUATION.find(character).unwrap_or(PUNCTUATION.len()), character);
+    (path.to_lowercase().chars().map(ranked).collect(), path.chars().map(char::is_uppercase).collect())
 }
 
 /// The entries in a folder or, if it has none, its files that are named like specs.

@@ -31,6 +31,8 @@ const GUEST_FOLDER = fileURLToPath(new URL("../../guest/", import.meta.url));
 const COVERAGE = "--coverage";
 const SURVEY = "--survey";
 
+const OUTPUTS = ["wasm", "wasm.map", "wat", "js", "d.ts"];
+
 /** @type {Map<string, string | null>} */
 const guestFiles = new Map();
 
@@ -148,9 +150,7 @@ export class Compilation {
    * @param {object} [coverage]
    */
   reply(failed, diagnostics, coverage) {
-    const outputs = ["output.wasm", "output.wasm.map", "output.wat"].map((name) =>
-      Buffer.from(this.outputs.get(name) ?? ""),
-    );
+    const outputs = OUTPUTS.map((extension) => Buffer.from(this.outputs.get(`output.${extension}`) ?? ""));
     const { watch } = this.toolchain.transforms;
     watch?.catchUp();
     const { description, contents } = describe(watch ? [this.inputs, watch.inputs] : [this.inputs]);

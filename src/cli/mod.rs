@@ -1,5 +1,6 @@
 //! The command lines, and the one place where an error becomes a message and an exit code.
 
+mod as_harness;
 mod asp;
 mod merge;
 
@@ -45,6 +46,9 @@ enum Command {
     Init,
     /// Run with as-pect's command line
     Asp(asp::Asp),
+    /// Run with as-harness's command line
+    #[command(name = as_harness::COMMAND)]
+    AsHarness(as_harness::AsHarness),
 }
 
 /// The whole program.
@@ -52,7 +56,11 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            let _ = error.print();
+            let is_as_harness = std::env::args_os().nth(1).is_some_and(|command| command == as_harness::COMMAND);
+            match as_harness::explain(&error).filter(|_| is_as_harness) {
+                Some(explanation) => report::print_error(&format!("{explanation}\n")),
+                None => _ = error.print(),
+            }
             return ExitCode::from(if error.use_stderr() { Exit::Failed } else { Exit::Passed } as u8);
         }
     };
@@ -73,6 +81,7 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
         Command::Resident(resident) => match resident.serve()? {},
         Command::Init => init(root, Style::Assay, |path| format!("Created {path}\n")),
         Command::Asp(asp) => asp.execute(root),
+        Command::AsHarness(as_harness) => as_harness.execute(root),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Turns a spec into a module, with the project's own compiler or from the cache.
 
+mod artifact;
 mod inputs;
 mod options;
 mod pool;
@@ -12,6 +13,7 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
+pub use artifact::Artifact;
 pub use inputs::{Disk, Input, Inputs};
 pub use options::{Coverage, Options};
 pub use pool::{Tenure, Workers};
@@ -33,6 +35,8 @@ pub struct Build {
     /// The text format, if it was asked for.
     #[serde(with = "serde_bytes")]
     pub text: Vec<u8>,
+    /// JavaScript bindings and their types, if they were asked for.
+    pub bindings: [Vec<u8>; 2],
     pub warnings: Vec<String>,
     pub coverage: Option<Instrumentation>,
 }

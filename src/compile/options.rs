@@ -1,8 +1,10 @@
 //! The arguments with which `asc` builds a spec.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use super::Artifact;
 use crate::files;
 
 /// as-pect's compiler config. It extends the project's own, and has its own names for targets.
@@ -21,8 +23,8 @@ pub struct Options {
     pub includes: Vec<String>,
     /// Passed on to `asc`, last.
     pub flags: Vec<String>,
-    /// Whether the text format is wanted beside the module.
-    pub text: bool,
+    /// What is to be written beside each spec.
+    pub artifacts: BTreeSet<Artifact>,
     /// Whether the compiler's timings are wanted, which a cached build would not have.
     pub statistics: bool,
     pub coverage: Coverage,
@@ -60,9 +62,7 @@ impl Options {
         let mut arguments: Vec<_> = self.includes.iter().map(|include| as_argument(include)).collect();
         arguments.extend(ALWAYS.split_whitespace().map(str::to_owned));
         arguments.extend(["--config".to_owned(), as_argument(&config), "--target".to_owned(), target.to_owned()]);
-        if self.text {
-            arguments.extend(["--textFile", "output.wat"].map(str::to_owned));
-        }
+        arguments.extend(self.artifacts.iter().flat_map(|artifact| artifact.flags()).map(|flag| (*flag).to_owned()));
         arguments.extend((self.coverage != Coverage::Off).then(|| "--coverage".to_owned()));
         arguments.extend(self.statistics.then(|| "--stats".to_owned()));
         arguments.extend(self.flags.iter().cloned());

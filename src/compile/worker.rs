@@ -72,7 +72,7 @@ struct Reply {
     diagnostics: String,
     warnings: Vec<String>,
     coverage: Option<Instrumentation>,
-    output_lengths: [usize; 3],
+    output_lengths: [usize; 5],
     inputs: ReplyInputs,
     memory: u64,
 }
@@ -136,7 +136,7 @@ impl Reply {
         let mut rest = bytes;
         let mut take = |length| rest.split_off(..length).unwrap_or_default();
 
-        let [wasm, source_map, text] = self.output_lengths.map(|length| take(length).to_vec());
+        let [wasm, source_map, text, script, types] = self.output_lengths.map(|length| take(length).to_vec());
         let files = self.inputs.files.into_iter();
         let files = files.map(|(path, length)| (Input::File(path), length.map(|length| blake3::hash(take(length)))));
         let listings = self.inputs.listings.into_iter();
@@ -152,7 +152,7 @@ impl Reply {
         } else {
             let mut warnings: Vec<_> = diagnostics.split_terminator("\n\n").map(str::to_owned).collect();
             warnings.extend(self.warnings);
-            Ok(Build { wasm, source_map, text, warnings, coverage: self.coverage })
+            Ok(Build { wasm, source_map, text, bindings: [script, types], warnings, coverage: self.coverage })
         };
         Outcome { build, inputs, has_all_inputs: self.inputs.complete }
     }

@@ -1,11 +1,13 @@
 //! Turns the stream of events into terminal output and report files.
 
+pub mod as_harness;
 mod asp;
 mod coverage;
 mod custom;
 pub mod explain;
 mod file;
 mod github;
+mod progress;
 mod rows;
 #[cfg(test)]
 pub(crate) mod sample;
@@ -20,6 +22,7 @@ pub use self::asp::{AspConsole, Detail};
 pub use self::coverage::Format as CoverageFormat;
 pub use self::file::{EntryFormat, Format, Target, TargetError};
 use crate::results::Event;
+use crate::value::text;
 
 /// Something that listens to a run.
 pub trait Reporter {
@@ -34,6 +37,9 @@ pub enum Request {
         verbose: bool,
     },
     AspConsole(AspConsole),
+    AsHarnessConsole {
+        details: bool,
+    },
     /// One file for the whole run. A relative path starts at the project's root.
     Whole(Target),
     /// A file beside each spec file.
@@ -57,6 +63,7 @@ pub fn open(requests: &[Request], root: &Path) -> anyhow::Result<Vec<Box<dyn Rep
     let open = |request| -> anyhow::Result<Box<dyn Reporter>> {
         Ok(match request {
             Request::AspConsole(console) => Box::new(console),
+            Request::AsHarnessConsole { details } => Box::new(as_harness::AsHarnessConsole::new(details)),
             Request::Whole(Target { format, path }) => Box::new(file::Whole { format, path: root.join(path) }),
             Request::PerEntry(format) => Box::new(file::PerEntry { format, root: root.to_owned() }),
             Request::Coverage(format) => Box::new(coverage::Printer::new(format)?),
@@ -72,4 +79,13 @@ pub fn open(requests: &[Request], root: &Path) -> anyhow::Result<Vec<Box<dyn Rep
 pub fn print(text: &str) {
     let mut out = anstream::stdout().lock();
     let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
+}
+
+/// As [`print`], to standard error.
+pub fn print_error(text: &str) {
+    let _ = anstream::stderr().lock().write_all(text.as_bytes());
+}
+
+pub fn warn(warning: &str) {
+    print_error(&format!("warning: {}\n", text::harmless(warning.trim())));
 }

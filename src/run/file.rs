@@ -38,9 +38,8 @@ impl FileRunner<'_> {
             return Ok((Build { wasm, source_map, ..Build::default() }, Origin::Prebuilt));
         }
         let (build, origin) = self.compiler.build(spec)?;
-        if self.settings.write_binaries {
-            write_beside(&path, "wasm", &build.wasm)?;
-            write_beside(&path, "wat", &build.text)?;
+        for artifact in &self.settings.compile.artifacts {
+            write_beside(&path, artifact.extension(), artifact.of(&build))?;
         }
         Ok((build, origin))
     }

@@ -13,7 +13,7 @@ use anyhow::ensure;
 pub use self::config::Config;
 pub use self::options::{Options, ProjectOptions};
 use crate::cache::Cache;
-use crate::compile::Tenure;
+use crate::compile::{Artifact, Tenure};
 use crate::discovery::{self, Entries, Ignored, Selection};
 use crate::harness::Choice;
 use crate::module::MemoryLimits;
@@ -60,7 +60,7 @@ impl Project {
             arguments: options.paths.clone(),
             entries: self.config.entries.clone().map(Entries::Configured).unwrap_or_default(),
             exclude: [&self.config.disclude[..], &options.disclude].concat(),
-            ignore: Vec::new(),
+            ..Selection::default()
         }
     }
 }
@@ -82,7 +82,6 @@ pub struct Settings {
     pub jobs: NonZeroUsize,
     pub snapshots: snapshot::Mode,
     pub coverage: Option<coverage::Settings>,
-    pub write_binaries: bool,
     pub run_tests: bool,
     pub pass_with_no_tests: bool,
     pub reports: Vec<Request>,
@@ -108,7 +107,7 @@ impl Settings {
                 as_config: options.as_config.clone(),
                 includes: includes(&project, options)?,
                 flags: options.compiler_flags.clone(),
-                text: write_binaries,
+                artifacts: [Artifact::Module, Artifact::Text].into_iter().filter(|_| write_binaries).collect(),
                 statistics: options.show_stats,
                 coverage: match coverage {
                     None => compile::Coverage::Off,
@@ -132,7 +131,6 @@ impl Settings {
                 false if is_ci() => snapshot::Mode::Check,
                 false => snapshot::Mode::AddNew,
             },
-            write_binaries,
             run_tests: !options.no_run,
             pass_with_no_tests: options.pass_with_no_tests,
             reports: reports(config, options, coverage.is_some()),

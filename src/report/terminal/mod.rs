@@ -7,38 +7,23 @@ mod summary;
 mod tests;
 
 use std::io::{self, Write};
-use std::time::Duration;
 
 use anyhow::Context;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Reporter;
+use super::progress::Progress;
 use crate::results::Event;
-use crate::value::text;
-
-const PROGRESS: &str = "{spinner:.cyan} {pos}/{len} files {elapsed:.dim}  {wide_msg:.dim}";
-const TICK: Duration = Duration::from_millis(100);
 
 /// Prints each file as it finishes and then a summary, with live progress when stdout is a terminal.
 pub struct Terminal {
     verbose: bool,
-    progress: ProgressBar,
+    progress: Progress,
 }
 
 impl Terminal {
     /// With `verbose`, every group and test is listed.
     pub fn new(verbose: bool) -> Self {
-        Self { verbose, progress: ProgressBar::hidden() }
-    }
-
-    fn start_progress(&mut self, files: usize) -> anyhow::Result<()> {
-        self.progress = ProgressBar::with_draw_target(Some(files as u64), ProgressDrawTarget::stdout())
-            .with_style(ProgressStyle::with_template(PROGRESS)?)
-            .with_message("compiling");
-        if !self.progress.is_hidden() {
-            self.progress.enable_steady_tick(TICK);
-        }
-        Ok(())
+        Self { verbose, progress: Progress::default() }
     }
 
     fn print(&self, styled: &str) -> anyhow::Result<()> {
@@ -58,23 +43,11 @@ impl Terminal {
 
 impl Reporter for Terminal {
     fn report(&mut self, event: Event<'_>) -> anyhow::Result<()> {
+        self.progress.follow(event)?;
         match event {
-            Event::RunStarted { files } => self.start_progress(files),
-            Event::TestStarted { file, name } => {
-                if !self.progress.is_hidden() {
-                    self.progress.set_message(text::visible(&format!("{file} > {name}")).into_owned());
-                }
-                Ok(())
-            }
-            Event::FileFinished(file) => {
-                self.progress.inc(1);
-                self.progress.set_message("");
-                self.print(&file::render(file, self.verbose))
-            }
-            Event::RunFinished(run) => {
-                self.progress.finish_and_clear();
-                self.print(&summary::render(run))
-            }
+            Event::RunStarted { .. } | Event::TestStarted { .. } => Ok(()),
+            Event::FileFinished(file) => self.print(&file::render(file, self.verbose)),
+            Event::RunFinished(run) => self.print(&summary::render(run)),
         }
     }
 }
