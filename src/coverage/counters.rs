@@ -45,15 +45,17 @@ impl Counters {
 
     /// Moves a guest's counts into the sums.
     pub fn harvest(&self, guest: &mut dyn Guest) -> Result<(), Trap> {
-        let Instrumentation { address, counters, .. } = &self.instrumentation;
-        let mut bytes = guest.read(*address, (counters.len() * COUNTER_BYTES) as u32)?;
-        let counts = bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes);
-        if counts.clone().all(|count| count == 0) {
-            return Ok(());
-        }
-        add(&mut lock(&self.totals), counts);
-        bytes.fill(0);
-        guest.write(*address, &bytes)
+        let bytes = guest.read(self.instrumentation.address, self.size() as u32)?;
+        add(&mut lock(&self.totals), bytes.as_chunks().0.iter().copied().map(u64::from_le_bytes));
+        if bytes.iter().any(|byte| *byte != 0) { self.clear(guest) } else { Ok(()) }
+    }
+
+    pub fn clear(&self, guest: &mut dyn Guest) -> Result<(), Trap> {
+        guest.write(self.instrumentation.address, &vec![0; self.size()])
+    }
+
+    fn size(&self) -> usize {
+        self.instrumentation.counters.len() * COUNTER_BYTES
     }
 
     pub fn into_coverage(self) -> Coverage {

@@ -11,7 +11,6 @@ mod scope;
 mod thresholds;
 
 use std::collections::HashSet;
-use std::path::Path;
 
 pub use self::counters::{Counters, Instrumentation};
 pub use self::figures::{Figures, Ratio};
@@ -20,9 +19,10 @@ pub use self::options::Options;
 use self::scope::Scope;
 pub use self::thresholds::Thresholds;
 use crate::compile::Compiler;
+use crate::discovery::Selection;
 use crate::report::Target;
 use crate::results::RunResult;
-use crate::settings::Config;
+use crate::settings::{self, Config};
 
 #[derive(Debug)]
 pub struct Settings {
@@ -46,9 +46,13 @@ impl Settings {
     }
 
     /// Moves the coverage of each spec into that of the run, and adds the sources that none of them imports.
-    pub fn gather(&self, run: &mut RunResult, root: &Path, surveyor: &Compiler<'_>) {
+    pub fn gather(&self, run: &mut RunResult, settings: &settings::Settings, surveyor: &Compiler<'_>) {
         let mut parts: Vec<_> = run.files.iter_mut().filter_map(|file| file.coverage.take()).collect();
-        let specs: HashSet<_> = run.files.iter().map(|file| &file.path).collect();
+        let root = &settings.project.root;
+        // A spec is no source even when this run leaves it out.
+        let all_specs = Selection { entries: settings.selection.entries.clone(), ..Selection::default() }.find(root);
+        let ran = run.files.iter().map(|file| &file.path);
+        let specs: HashSet<_> = all_specs.iter().flatten().chain(ran).chain(&settings.compile.includes).collect();
         let imported: HashSet<_> = parts.iter().flat_map(|part| part.files.keys().cloned()).collect();
         let sources = self.scope.sources(root).map_err(|error| run.problems.push(error.to_string()));
         for path in sources.iter().flatten().filter(|path| !imported.contains(*path) && !specs.contains(path)) {

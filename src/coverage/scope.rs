@@ -9,7 +9,6 @@ use crate::discovery::{self, Ignored};
 
 /// Measured even where no spec imports them.
 const DEFAULT_SOURCES: &str = "assembly/**/*.ts";
-const TEST_FOLDERS: [&str; 4] = ["__tests__", "__mocks__", "test", "tests"];
 const TEST_ENDINGS: [&str; 3] = [".spec.ts", ".test.ts", ".include.ts"];
 
 #[derive(Debug)]
@@ -51,10 +50,11 @@ impl Scope {
     }
 }
 
-/// What makes a path look like test code.
-fn test_marks(path: &str) -> impl Iterator<Item = &'static str> {
-    let folders = TEST_FOLDERS.into_iter().filter(|folder| path.split('/').any(|part| part == *folder));
-    folders.chain(TEST_ENDINGS.into_iter().filter(|ending| path.ends_with(ending)))
+/// What makes a path look like test code: its ending, or a folder such as `test`, `__tests__` or `__benches__`.
+fn test_marks(path: &str) -> impl Iterator<Item = &str> {
+    let is_for_tests =
+        |name: &&str| matches!(*name, "test" | "tests") || name.starts_with("__") && name.ends_with("__");
+    path.split('/').filter(is_for_tests).chain(TEST_ENDINGS.into_iter().filter(|ending| path.ends_with(ending)))
 }
 
 #[cfg(test)]

@@ -19,11 +19,12 @@ pub struct Session<'a> {
     /// The traced heap and the count of declarations that go with each saved state.
     saved: HashMap<SavedState, (Heap, u32)>,
     counters: Option<&'a Counters>,
+    is_repeating: bool,
 }
 
 impl<'a> Session<'a> {
     pub fn new(instance: Box<dyn Instance + 'a>, timeout: Duration) -> Self {
-        Self { instance, timeout, stack_pointer: None, saved: HashMap::new(), counters: None }
+        Self { instance, timeout, stack_pointer: None, saved: HashMap::new(), counters: None, is_repeating: false }
     }
 
     /// Everything that runs from now adds to `counters`, by the time that the session is dropped.
@@ -34,7 +35,9 @@ impl<'a> Session<'a> {
 
     /// Leaves the guest's counters at zero, so that no saved state holds any counts.
     fn harvest(&mut self) -> Result<(), Cause> {
-        self.counters.map_or(Ok(()), |counters| counters.harvest(self.instance.guest()).map_err(lost))
+        let Some(counters) = self.counters else { return Ok(()) };
+        let guest = self.instance.guest();
+        if self.is_repeating { counters.clear(guest) } else { counters.harvest(guest) }.map_err(lost)
     }
 
     fn invoke(&mut self, Callback { function, context }: Callback) -> Observed {
@@ -101,6 +104,12 @@ impl Program for Session<'_> {
     fn forget(&mut self, state: SavedState) {
         self.saved.remove(&state);
         self.instance.forget(state);
+    }
+
+    fn set_repeating(&mut self, is_repeating: bool) -> bool {
+        // It fails only for an instance that is lost, which the next call will tell.
+        let _ = self.harvest();
+        std::mem::replace(&mut self.is_repeating, is_repeating)
     }
 }
 

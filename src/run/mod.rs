@@ -64,7 +64,7 @@ pub fn execute(
         duration: clock.elapsed(),
     };
     if let Some(coverage) = &settings.coverage {
-        coverage.gather(&mut result, &settings.project.root, &compiler.surveyor());
+        coverage.gather(&mut result, settings, &compiler.surveyor());
         if !agenda.is_partial {
             coverage.thresholds.enforce(&mut result);
         }

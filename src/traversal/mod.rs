@@ -41,6 +41,10 @@ pub trait Program {
     fn restore(&mut self, state: SavedState) -> Result<(), Cause>;
 
     fn forget(&mut self, state: SavedState);
+
+    /// Says whether what runs next only repeats what has run already, and so adds nothing to coverage.
+    /// Returns what was said before.
+    fn set_repeating(&mut self, is_repeating: bool) -> bool;
 }
 
 /// Makes one more copy of a spec, on the calling thread.

@@ -67,6 +67,36 @@ fn every_construct_is_counted_exactly_by_every_compiler() {
 }
 
 #[test]
+fn every_harness_counts_the_same() {
+    for harness in ["js", "wazero"] {
+        check_counts(Project::new(), &["--harness", harness]);
+    }
+}
+
+#[test]
+fn tests_with_fresh_state_count_once_however_many_instances_run_them() {
+    let source = "export function top(): void {}
+export function suite(): void {}
+export function parent(): void {}
+export function leaf(): void { for (let i = 0; i < 200_000; i++) store<i32>(memory.data(4), i); }";
+    let spec = r#"import { describe, test } from "node:test";
+import { leaf, parent, suite, top } from "./a";
+top();
+describe("suite", () => {
+  suite();
+  for (let i = 0; i < 200; i++) test("leaf", () => { leaf(); });
+  test("parent", (t) => { parent(); t.test("child", () => { leaf(); }); });
+  test("traps", () => { leaf(); unreachable(); });
+});"#;
+    let project = Project::with_spec(spec).file("a.ts", source);
+    for arguments in [["--jobs", "1"], ["--jobs", "4"], ["--harness", "js"]] {
+        project.run(&[&arguments[..], &["--report", "lcov=lcov.info"]].concat()).counts(202, 1);
+        let lcov = project.read("lcov.info");
+        assert!(lcov.contains("FNDA:1,top\nFNDA:1,suite\nFNDA:1,parent\nFNDA:202,leaf\n"), "{arguments:?}: {lcov}");
+    }
+}
+
+#[test]
 fn an_optimised_build_counts_the_same() {
     let config = r#"{ "options": { "optimizeLevel": 3, "runtime": "stub" } }"#;
     check_counts(Project::new().file("asconfig.json", config), &[]);

@@ -62,6 +62,15 @@ export class Counters {
     this.arms.push({ site, fork, when });
   }
 
+  /**
+   * @param {Site[]} sites For a true and for a false condition.
+   * @param {Code} fork
+   */
+  inArms([whenTrue, whenFalse], fork) {
+    this.inArm(whenTrue, fork, true);
+    this.inArm(whenFalse, fork, false);
+  }
+
   /** @param {(bytes: Uint8Array, alignment: number) => number} allocate Gives the address of new static data. */
   reserve(allocate) {
     for (const { site } of [...this.markers, ...this.arms]) {

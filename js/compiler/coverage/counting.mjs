@@ -6,125 +6,22 @@
  * @typedef {import("assemblyscript").Statement} Statement
  * @typedef {import("assemblyscript").Function} Instance
  * @typedef {import("./counters.mjs").Code} Code
- * @typedef {import("./counters.mjs").Site} Site
- * @typedef {Map<import("assemblyscript").Source, { survey: import("./survey.mjs").Survey, base: number }>} Measured
- *   `base` is the number, in the whole module, of the file's first probe.
+ * @typedef {import("./tracker.mjs").Operand} Operand
+ * @typedef {{ tracker: import("./tracker.mjs").Tracker, counters: import("./counters.mjs").Counters }} Fields
  */
 
-/**
- * @param {import("../compilation.mjs").Compiler} compiler
- * @param {Measured} measured
- * @param {import("./counters.mjs").Counters} counters
- */
-export function countingCompiler(compiler, measured, counters) {
+/** @param {import("../compilation.mjs").Compiler} compiler */
+export function countingCompiler(compiler) {
   const { CommonFlags, ExpressionId, getExpressionId } = compiler;
-  /**
-   * The innermost place that is counted at run time. What asc works out at compile time is counted there.
-   * @type {Site}
-   */
-  let here = [];
-  /**
-   * The statement or signature that was just compiled, if nothing can stop the code after its counter.
-   * @type {{ node: Node, site: Site } | undefined}
-   */
-  let straight;
-  /** How many calls and checked conversions have been compiled. */
-  let hazards = 0;
-  /**
-   * The operands of the innermost `?:`, `&&` or `||`, with the code of those that were compiled.
-   * @type {{ node: Node, site: Site, code?: Code }[]}
-   */
-  let operands = [];
-  /**
-   * The parameters whose constant defaults are being compiled at a call, which counts them itself.
-   * @type {import("assemblyscript").ParameterNode[]}
-   */
-  let omitted = [];
+  // Most of the methods below are private in asc's declarations.
+  const Compiler = /** @type {new () => Fields & Record<string, any>} */ (/** @type {unknown} */ (compiler.Compiler));
 
-  /** @param {Node} node */
-  const surveyOf = (node) => measured.get(node.range.source)?.survey;
-
-  /**
-   * @param {Node} node
-   * @param {number | undefined} probe
-   * @returns {Site}
-   */
-  const siteOf = (node, probe) => (probe === undefined ? [] : [(measured.get(node.range.source)?.base ?? 0) + probe]);
-
-  /** @param {Node} node */
-  const entryOf = (node) => siteOf(node, surveyOf(node)?.entries.get(node));
-
-  /** @param {Node | null} node */
-  const initialiserOf = (node) => (node ? siteOf(node, surveyOf(node)?.initialisers.get(node)) : []);
-
-  /** @param {Node} node */
-  const armsOf = (node) =>
-    surveyOf(node)
-      ?.forks.get(node)
-      ?.map((probe) => siteOf(node, probe));
-
-  /** @param {Statement[]} statements */
-  function filled(statements) {
-    if (statements.length > 0) return statements;
-    return [...measured.values()].flatMap(({ survey }) => survey.placeholders.get(statements) ?? []);
-  }
-
-  /**
-   * @template T
-   * @param {Site} site
-   * @param {() => T} compile
-   */
-  function within(site, compile) {
-    const outer = here;
-    here = site;
-    const result = compile();
-    here = outer;
-    return result;
-  }
-
-  /**
-   * @template T
-   * @param {typeof omitted} parameters
-   * @param {() => T} compile
-   */
-  function omitting(parameters, compile) {
-    const outer = omitted;
-    omitted = parameters;
-    const result = compile();
-    omitted = outer;
-    return result;
-  }
-
-  /**
-   * @param {typeof operands} own
-   * @param {() => Code} compile
-   */
-  function withOperands(own, compile) {
-    const outer = operands;
-    operands = own;
-    const code = compile();
-    operands = outer;
-    return code;
-  }
-
-  /**
-   * @param {Code} fork
-   * @param {Site[]} arms
-   */
-  function countArms(fork, [whenTrue, whenFalse]) {
-    counters.inArm(whenTrue, fork, true);
-    counters.inArm(whenFalse, fork, false);
-  }
-
-  // Most of these methods are private in asc's declarations.
-  const Compiler = /** @type {new () => Record<string, any>} */ (/** @type {unknown} */ (compiler.Compiler));
   return class extends Compiler {
     /** @param {import("assemblyscript").Global} global */
     compileGlobal(global) {
       if (global.is(CommonFlags.Compiled)) return super.compileGlobal(global);
-      const site = entryOf(global.declaration);
-      if (!global.declaration.range.source.isLibrary) this.currentBody.push(counters.marker(site));
-      return within(site, () => super.compileGlobal(global));
+      const site = this.tracker.site("entries", global.declaration);
+      return this.countFirst(site, this.currentBody, () => super.compileGlobal(global));
     }
 
     /**
@@ -132,46 +29,62 @@ export function countingCompiler(compiler, measured, counters) {
      * @param {Code[]} body
      */
     compileFunctionBody(instance, body) {
-      const signature = instance.prototype.functionTypeNode;
-      const site = entryOf(signature);
-      if (!signature.range.source.isLibrary) body.push(counters.marker(site));
-      straight = { node: signature, site };
-      return within(site, () => omitting([], () => super.compileFunctionBody(instance, body)));
+      const { tracker } = this;
+      const node = instance.prototype.functionTypeNode;
+      const site = tracker.site("entries", node);
+      tracker.previous = { node, site };
+      const compile = () => tracker.with("omitted", [], () => super.compileFunctionBody(instance, body));
+      return this.countFirst(site, body, compile);
+    }
+
+    /**
+     * Counts `site` ahead of what `compile` adds to `body`.
+     * @param {import("./counters.mjs").Site} site
+     * @param {Code[]} body
+     * @param {() => boolean} compile
+     */
+    countFirst(site, body, compile) {
+      const start = body.length;
+      const worked = this.tracker.with("here", site, compile);
+      if (site.length > 0) body.splice(start, 0, this.counters.marker(site));
+      return worked;
     }
 
     /**
      * @param {Statement[]} statements
-     * @param {unknown[]} rest
+     * @param {Code[]} [body]
      */
-    compileStatements(statements, ...rest) {
-      return super.compileStatements(filled(statements), ...rest);
+    compileStatements(statements, body) {
+      return super.compileStatements(this.tracker.filled(statements), body);
     }
 
     /** @param {Statement} node */
     compileStatement(node) {
-      const shared = straight && straight.node === surveyOf(node)?.predecessors.get(node) ? straight.site : undefined;
+      const { tracker } = this;
+      const { hazards } = tracker;
+      const shared = tracker.sharedSite(node);
       const site = shared ?? [];
-      site.push(...entryOf(node));
-      const hazardsBefore = hazards;
-      straight = undefined;
-      const code = within(site, () => super.compileStatement(node));
-      straight = hazards === hazardsBefore && site.length > 0 ? { node, site } : undefined;
-      return shared ? code : counters.before(site, code);
+      site.push(...tracker.site("entries", node));
+      tracker.previous = undefined;
+      const code = tracker.with("here", site, () => super.compileStatement(node));
+      tracker.previous = tracker.hazards === hazards && site.length > 0 ? { node, site } : undefined;
+      return shared ? code : this.counters.before(site, code);
     }
 
     /** @param {import("assemblyscript").SwitchStatement} node */
-    compileSwitchStatement(node) {
-      const cases = node.cases.map((it) => Object.create(it, { statements: { value: filled(it.statements) } }));
-      return super.compileSwitchStatement(Object.create(node, { cases: { value: cases } }));
+    compileSwitchStatement({ condition, cases, range }) {
+      const filled = cases.map((it) => new compiler.SwitchCase(it.label, this.tracker.filled(it.statements), it.range));
+      return super.compileSwitchStatement(new compiler.SwitchStatement(condition, filled, range));
     }
 
     /** @param {import("assemblyscript").IfStatement} node */
     compileIfStatement(node) {
       const code = super.compileIfStatement(node);
-      const missingElse = node.ifFalse ? undefined : armsOf(node)?.[1];
-      if (missingElse && getExpressionId(code) === ExpressionId.If) counters.inArm(missingElse, code, false);
+      const missingElse = node.ifFalse ? undefined : this.tracker.arms(node)?.[1];
+      if (!missingElse) return code;
+      if (getExpressionId(code) === ExpressionId.If) this.counters.inArm(missingElse, code, false);
       // Nothing but the condition is left when it is false at compile time.
-      if (missingElse && getExpressionId(code) === ExpressionId.Drop) here.push(...missingElse);
+      if (getExpressionId(code) === ExpressionId.Drop) this.tracker.here.push(...missingElse);
       return code;
     }
 
@@ -181,32 +94,34 @@ export function countingCompiler(compiler, measured, counters) {
      * @param {unknown} constraints
      */
     compileExpression(node, type, constraints) {
-      const operand = operands.find((it) => it.node === node);
-      if (operand) {
-        operand.code = within(operand.site, () => super.compileExpression(node, type, constraints));
-        return operand.code;
-      }
-      const site = initialiserOf(node);
-      if (site.length === 0 || omitted.some((it) => it.initializer === node)) {
+      const { tracker } = this;
+      const operand = tracker.operands.find((it) => it.node === node);
+      const site = operand?.site ?? tracker.site("initialisers", node);
+      if (site.length === 0 || tracker.omitted.some((it) => it.initializer === node)) {
         return super.compileExpression(node, type, constraints);
       }
-      const code = within(site, () => super.compileExpression(node, type, constraints));
-      return counters.before(site, code);
+      const code = tracker.with("here", site, () => super.compileExpression(node, type, constraints));
+      if (!operand) return this.counters.before(site, code);
+      // Narrowing reads an operand's code, so that stays bare for now.
+      operand.code = code;
+      return code;
     }
 
     /**
      * @param {import("assemblyscript").TernaryExpression} node
-     * @param {unknown[]} rest
+     * @param {unknown} type
+     * @param {unknown} constraints
      */
-    compileTernaryExpression(node, ...rest) {
-      const arms = armsOf(node);
-      if (!arms) return super.compileTernaryExpression(node, ...rest);
-      /** @type {typeof operands} */
-      const own = [node.ifThen, node.ifElse].map((operand, index) => ({ node: operand, site: arms[index] }));
-      const code = withOperands(own, () => super.compileTernaryExpression(node, ...rest));
-      const compiled = own.filter((operand) => operand.code);
-      if (compiled.length === 1) here.push(...compiled[0].site);
-      else if (getExpressionId(code) === ExpressionId.If) countArms(code, arms);
+    compileTernaryExpression(node, type, constraints) {
+      const { tracker } = this;
+      const arms = tracker.arms(node);
+      if (!arms) return super.compileTernaryExpression(node, type, constraints);
+      /** @type {Operand[]} */
+      const operands = [node.ifThen, node.ifElse].map((operand, index) => ({ node: operand, site: arms[index] }));
+      const code = tracker.with("operands", operands, () => super.compileTernaryExpression(node, type, constraints));
+      const compiled = operands.filter((operand) => operand.code);
+      if (compiled.length === 1) tracker.here.push(...compiled[0].site);
+      else if (getExpressionId(code) === ExpressionId.If) this.counters.inArms(arms, code);
       return code;
     }
 
@@ -216,17 +131,18 @@ export function countingCompiler(compiler, measured, counters) {
      * @param {unknown} constraints
      */
     compileBinaryExpression(node, type, constraints) {
-      const arms = armsOf(node);
+      const { tracker } = this;
+      const arms = tracker.arms(node);
       if (!arms) return super.compileBinaryExpression(node, type, constraints);
       const [evaluated, skipped] = node.operator === compiler.Token.Bar_Bar ? arms.toReversed() : arms;
-      /** @type {(typeof operands)[number]} */
+      /** @type {Operand} */
       const right = { node: node.right, site: evaluated };
-      const code = withOperands([right], () => super.compileBinaryExpression(node, type, constraints));
+      const code = tracker.with("operands", [right], () => super.compileBinaryExpression(node, type, constraints));
       // When the left operand is constant, the code is one operand's alone.
-      if (code === right.code) here.push(...evaluated);
-      else if (!right.code || getExpressionId(code) === ExpressionId.Const) here.push(...skipped);
-      else if (getExpressionId(code) === ExpressionId.If) countArms(code, arms);
-      else here.push(...evaluated);
+      if (code === right.code) tracker.here.push(...evaluated);
+      else if (!right.code || getExpressionId(code) === ExpressionId.Const) tracker.here.push(...skipped);
+      else if (getExpressionId(code) === ExpressionId.If) this.counters.inArms(arms, code);
+      else tracker.here.push(...evaluated);
       return code;
     }
 
@@ -236,20 +152,21 @@ export function countingCompiler(compiler, measured, counters) {
      * @param {unknown[]} rest
      */
     makeCallDirect(instance, given, ...rest) {
-      hazards++;
+      const { tracker } = this;
+      tracker.hazards++;
       const count = (given?.length ?? 0) - Number(instance.is(CommonFlags.Instance));
-      const parameters = instance.prototype.functionTypeNode.parameters.slice(count);
-      if (parameters.length === 0) return super.makeCallDirect(instance, given, ...rest);
-      const code = omitting(parameters, () => super.makeCallDirect(instance, given, ...rest));
+      const omitted = instance.prototype.functionTypeNode.parameters.slice(count);
+      const site = omitted.flatMap((it) => tracker.site("initialisers", it.initializer));
+      if (site.length === 0) return super.makeCallDirect(instance, given, ...rest);
+      const code = tracker.with("omitted", omitted, () => super.makeCallDirect(instance, given, ...rest));
       // Otherwise the inlined body or the stub that fills in arguments works the defaults out, and counts them.
-      const isPlain =
-        getExpressionId(code) === ExpressionId.Call && !compiler.getCallTarget(code)?.endsWith("@varargs");
-      return counters.before(isPlain ? parameters.flatMap((it) => initialiserOf(it.initializer)) : [], code);
+      const callee = getExpressionId(code) === ExpressionId.Call && compiler.getCallTarget(code);
+      return callee && !callee.endsWith("@varargs") ? this.counters.before(site, code) : code;
     }
 
     /** @param {Instance} instance */
     ensureVarargsStub(instance) {
-      return omitting([], () => super.ensureVarargsStub(instance));
+      return this.tracker.with("omitted", [], () => super.ensureVarargsStub(instance));
     }
 
     /**
@@ -257,14 +174,16 @@ export function countingCompiler(compiler, measured, counters) {
      * @param {unknown[]} rest
      */
     makeCallInline(instance, ...rest) {
-      hazards++;
-      const first = counters.markers.length;
-      const code = omitting([], () => super.makeCallInline(instance, ...rest));
+      const { tracker } = this;
+      const { markers } = this.counters;
+      const first = markers.length;
+      tracker.hazards++;
+      const code = tracker.with("omitted", [], () => super.makeCallInline(instance, ...rest));
       // asc may put a constant in the place of such a call. Arguments are stored in locals, which rules that out.
       const { parameterTypes, returnType } = instance.signature;
-      const mayVanish = counters.markers.length > first && parameterTypes.length === 0 && returnType.size > 0;
+      const mayVanish = markers.length > first && parameterTypes.length === 0 && returnType.size > 0;
       if (mayVanish && this.module.runExpression(code, compiler.ExpressionRunnerFlags.PreserveSideeffects)) {
-        for (const { site } of counters.markers.slice(first)) here.push(...site.splice(0));
+        for (const { site } of markers.slice(first)) tracker.here.push(...site.splice(0));
       }
       return code;
     }
@@ -275,7 +194,7 @@ export function countingCompiler(compiler, measured, counters) {
      * @param {unknown[]} rest
      */
     convertExpression(code, from, ...rest) {
-      if (from.isFloatValue || from.isReference) hazards++;
+      if (from.isFloatValue || from.isReference) this.tracker.hazards++;
       return super.convertExpression(code, from, ...rest);
     }
   };

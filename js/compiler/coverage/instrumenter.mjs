@@ -7,6 +7,7 @@ import { pathToFileURL } from "node:url";
 import { Counters } from "./counters.mjs";
 import { countingCompiler } from "./counting.mjs";
 import { Survey } from "./survey.mjs";
+import { Tracker } from "./tracker.mjs";
 
 /**
  * @typedef {import("../compilation.mjs").Compiler} Compiler
@@ -23,6 +24,12 @@ const FIRST_FINALISED = "~lib/rt/__rtti_base";
  * @type {WeakMap<Source, Survey>}
  */
 const surveys = new WeakMap();
+
+/**
+ * Made once: a new class for each build would undo V8's optimisation of the compiler.
+ * @type {ReturnType<typeof countingCompiler> | undefined}
+ */
+let CountingCompiler;
 
 /**
  * The same Binaryen that the compiler in `folder` has loaded. Not every version hands it to transforms.
@@ -45,7 +52,7 @@ export class Instrumenter {
     this.compiler = compiler;
     this.binaryen = binaryen;
     this.spec = path.posix.normalize(spec);
-    /** @type {import("./counting.mjs").Measured} */
+    /** @type {import("./tracker.mjs").Measured} */
     this.measured = new Map();
     /** @type {Counters | undefined} */
     this.counters = undefined;
@@ -98,7 +105,9 @@ export class Instrumenter {
     }
     const counters = new Counters(this.compiler, this.binaryen, module);
     this.counters = counters;
-    Object.setPrototypeOf(instance, countingCompiler(this.compiler, this.measured, counters).prototype);
+    CountingCompiler ??= countingCompiler(this.compiler);
+    Object.setPrototypeOf(instance, CountingCompiler.prototype);
+    Object.assign(instance, { tracker: new Tracker(this.measured), counters });
     const { removeGlobal } = module;
     module.removeGlobal = (name) => {
       if (name === FIRST_FINALISED)

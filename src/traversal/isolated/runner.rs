@@ -65,7 +65,11 @@ impl<'a> Runner<'a> {
     /// Runs the body of a suite, or of a test that is not to run as one, to find its children.
     pub fn explore(&mut self, tree: &Tree, node: NodeId) -> Ran {
         self.with_instance(tree, node, |instance| {
-            let (result, level) = instance.enter(tree, node)?;
+            // A group of the globals has run once already, in the shared instance.
+            let (result, level) = match tree[node].inherited.is_fresh {
+                true => instance.enter(tree, node)?,
+                false => instance.repeating(|instance| instance.enter(tree, node))?,
+            };
             Ok((result, level.body.clone()))
         })
     }
@@ -93,7 +97,9 @@ impl<'a> Runner<'a> {
             None => {
                 let started = Instant::now();
                 let mut program = (self.open)().map_err(|error| failure(Cause::HarnessLost(error.to_string())))?;
+                program.set_repeating(true);
                 let observed = program.start();
+                program.set_repeating(false);
                 observed.failure.map_or(Ok(()), Err)?;
                 let mut body = Body::default();
                 body.add(observed.declarations);
@@ -118,7 +124,7 @@ impl<'a> Instance<'a> {
         let level = match self.footings.get(parent) {
             Some(footing) if self.stands_on == Some(parent) => footing.level,
             Some(footing) => self.program.restore(footing.state).map(|()| footing.level).map_err(failure)?,
-            None => match self.enter(tree, parent)? {
+            None => match self.repeating(|instance| instance.enter(tree, parent))? {
                 (_, level) if self.stands_on == Some(parent) => level,
                 (mut result, _) => return Err(result.failures.pop().map_or_else(unsteady, Box::new)),
             },
@@ -158,6 +164,13 @@ impl<'a> Instance<'a> {
             self.save(node, Rc::clone(&level))?;
         }
         Ok((result, level))
+    }
+
+    fn repeating<T>(&mut self, action: impl FnOnce(&mut Self) -> T) -> T {
+        let before = self.program.set_repeating(true);
+        let outcome = action(self);
+        self.program.set_repeating(before);
+        outcome
     }
 
     fn save(&mut self, node: NodeId, level: Rc<Level>) -> Fallible<()> {
