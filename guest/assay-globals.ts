@@ -19,7 +19,7 @@ export { Actual, Expected, log, Reflect } from "./assay/globals/report";
 export { debug } from "./assay/core/imports";
 
 // For the methods that the reflection transform adds to classes.
-export { compare as __assayCompare } from "./assay/core/equal";
+export { compare as __assayCompare, compareContents as __assayCompareContents } from "./assay/core/equal";
 export { nameClass as __assayNameClass } from "./assay/core/imports";
 export {
   listMember as __asHarnessAddReflectedValueKeyValuePair,

@@ -5,7 +5,7 @@
  * @typedef {import("./compilation.mjs").Compiler} Compiler
  * @typedef {import("assemblyscript").Source} Source
  * @typedef {import("assemblyscript").ClassDeclaration} ClassDeclaration
- * @typedef {{ name: string, role: "field" | "getter" }} Member
+ * @typedef {{ name: string, role: "field" | "getter", typed: string }} Member `typed` is a type argument, if one is needed.
  */
 
 /** Library files whose classes the core knows by kind, or never meets. */
@@ -27,6 +27,11 @@ const OWN_LISTING = "__asHarnessAddReflectedValueKeyValuePairs";
 /** Under as-pect's rules a class's `==` has the last word. asc leaves out what follows a certain `return`. */
 const BY_OPERATOR = `if (isDefined(this.__assayHasEqOperator) && (!isDefined(__assayMembers) || !__walk.rules)) {
   return this == changetype<this>(__other);
+}`;
+
+/** A subclass of a standard collection gets here through an interface, and inherits no method for its elements. */
+const AS_COLLECTION = `if (isArrayLike<this>() || this instanceof Set || this instanceof Map) {
+  if (!__assayCompareContents(this, changetype<this>(__other), __walk)) return false;
 }`;
 
 /** An unmanaged class without members is only an address, and these two differ. */
@@ -109,13 +114,15 @@ function methodsFor(compiler, declaration) {
 
   const members = membersOf(compiler, declaration);
   let comparisons = members.map(
-    ({ name }) => `if (!__assayCompare(this.${name}, changetype<this>(__other).${name}, __walk)) return false;`,
+    ({ name, typed }) =>
+      `if (!__assayCompare${typed}(this.${name}, changetype<this>(__other).${name}, __walk)) return false;`,
   );
   let reflections = members.map(
-    ({ name, role }) => `__assayReflectMember(__id, "${role}", "${name}", this.${name}, __walk);`,
+    ({ name, role, typed }) => `__assayReflectMember${typed}(__id, "${role}", "${name}", this.${name}, __walk);`,
   );
   if (declaration.extendsType) {
-    comparisons.unshift(callInherited([ownEquals, equals], (call) => `if (!${call}(__other, __walk)) return false;`));
+    const inherited = callInherited([ownEquals, equals], (call) => `if (!${call}(__other, __walk)) return false;`);
+    comparisons.unshift(`${inherited} else ${AS_COLLECTION}`);
     reflections.unshift(callInherited([ownReflect, reflect], (call) => `${call}(__id, __walk);`));
   } else if (members.length === 0 && hasDecorator(declaration, compiler.DecoratorKind.Unmanaged)) {
     comparisons = [OPAQUE_HANDLE];
@@ -150,11 +157,19 @@ function callInherited(names, statement) {
  * @param {ClassDeclaration} declaration
  * @returns {Member[]}
  */
-function membersOf({ CommonFlags, FieldDeclaration }, declaration) {
+function membersOf({ ASTBuilder, CommonFlags, FieldDeclaration }, declaration) {
   return declaration.members
     .filter((member) => member.is(CommonFlags.Instance) && !member.is(CommonFlags.Abstract))
     .filter((member) => member instanceof FieldDeclaration || member.is(CommonFlags.Get))
-    .map((member) => ({ name: member.name.text, role: member instanceof FieldDeclaration ? "field" : "getter" }));
+    .map((member) => {
+      const isField = member instanceof FieldDeclaration;
+      const type = isField
+        ? member.type
+        : /** @type {import("assemblyscript").MethodDeclaration} */ (member).signature.returnType;
+      // asc cannot infer a function type that may be null.
+      const typed = type?.isNullable ? `<${ASTBuilder.build(type)} >` : "";
+      return { name: member.name.text, role: isField ? "field" : "getter", typed };
+    });
 }
 
 /**

@@ -11,6 +11,10 @@ interface Pet { legs(): i32; }
 class Animal implements Pet { constructor(private name: string) {} legs(): i32 { return 4; } }
 class Dog extends Animal {}
 class Cat extends Animal { lives: i32 = 9; }
+class Pack extends Set<i32> implements Pet { constructor(member: i32) { super(); this.add(member); } legs(): i32 { return 0; } }
+class Herd extends Array<i32> implements Pet { constructor(member: i32) { super(); this.push(member); } legs(): i32 { return 0; } }
+class Listener { constructor(public callback: (() => i32) | null) {} }
+function one(): i32 { return 1; }
 class Keyed {
   constructor(public key: i32, public note: string) {}
   @operator("==") same(other: Keyed): bool { return this.key == other.key; }
@@ -34,6 +38,8 @@ const PASSING: &[&str] = &[
     r#"deep<Pet>(new Cat("a"), new Cat("a")); notDeep<Pet>(new Cat("a"), new Cat("b")); notDeep<Pet>(new Cat("a"), new Dog("a"))"#,
     r#"notDeep(new Keyed(1, "a"), new Keyed(1, "b")); notStrictEqual(new Keyed(1, "a"), new Keyed(1, "a"))"#,
     r#"expect([new Keyed(1, "a")]).toStrictEqual([new Keyed(1, "b")])"#,
+    "deep<Pet>(new Pack(1), new Pack(1)); notDeep<Pet>(new Pack(1), new Pack(2)); notDeep<Pet>(new Herd(1), new Herd(2))",
+    "deep(new Listener(one), new Listener(one)); notDeep(new Listener(one), new Listener(null))",
     "deep([new Rounded(1.1)], [new Rounded(0.9)]); notDeep(new Rounded(1), new Rounded(2))",
     "deep(new Tagged(1.1, 1), new Tagged(0.9, 1)); notDeep(new Tagged(1, 1), new Tagged(1, 2))",
     "deep(new Raw(1), new Raw(1)); notDeep(new Raw(1), new Raw(2)); notDeep(changetype<Handle>(8), changetype<Handle>(16))",
@@ -66,6 +72,7 @@ fn rules_hold_on_every_compiler() {
     let classes = ["Dog {name: \"a\"}", "Cat {name: \"a\", lives: 9}", "different classes"];
     spec.fails(r#"deep<Animal>(new Dog("a"), new Cat("a"))"#, &classes);
     spec.fails(r#"expect<Pet>(new Dog("a")).toStrictEqual(new Cat("a"))"#, &classes);
+    spec.fails("expect(new Listener(null)).toStrictEqual(new Listener(one))", &["callback", "[Function", "null"]);
     spec.fails("deep(view(1), view(2))", &["at [2]"]);
     let specs = [spec];
     for compiler in COMPILERS {
