@@ -25,6 +25,7 @@ pub mod shard;
 pub mod snapshot;
 pub mod traversal;
 pub mod value;
+pub mod watch;
 
 /// Differs between any two builds of assay that could fill the cache differently.
 const FINGERPRINT: &str = env!("ASSAY_FINGERPRINT");

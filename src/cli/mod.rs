@@ -34,6 +34,8 @@ pub struct Cli {
 enum Command {
     /// Compile and run the specs (the default command)
     Run(Options),
+    /// Run the specs, and again whenever their files change
+    Watch(Options),
     /// Print the spec files that would run
     List(ProjectOptions),
     /// Give one verdict, and any report, from the CTRF reports of all the shards of a run
@@ -75,6 +77,7 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
     let root = &std::env::current_dir().context("the working directory cannot be read")?;
     match command {
         Command::Run(options) => run(root, &options, |_, _| {}),
+        Command::Watch(options) => crate::watch::watch(root, &options).map(|()| Exit::Passed),
         Command::List(options) => list(root, &options),
         Command::Merge(merge) => merge.execute(root),
         Command::Stop => stop(root),

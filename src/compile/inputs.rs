@@ -19,6 +19,15 @@ pub enum Input {
     Variable(String),
 }
 
+impl Input {
+    pub fn path(&self) -> Option<&str> {
+        match self {
+            Self::File(path) | Self::Listing(path) => Some(path),
+            Self::Variable(_) => None,
+        }
+    }
+}
+
 /// Each input with the hash of what was found there, or `None` where nothing was.
 pub type Inputs = Vec<(Input, Option<Hash>)>;
 
@@ -39,7 +48,18 @@ impl Disk {
     }
 
     pub fn still_has(&self, inputs: &Inputs) -> bool {
-        inputs.iter().all(|(input, hash)| self.hash(input) == *hash)
+        self.changed(inputs).next().is_none()
+    }
+
+    pub fn changed<'a>(&self, inputs: &'a Inputs) -> impl Iterator<Item = &'a Input> {
+        inputs.iter().filter(|(input, hash)| self.hash(input) != *hash).map(|(input, _)| input)
+    }
+
+    /// A file as an input, with what is there now.
+    pub fn look_at(&self, path: String) -> (Input, Option<Hash>) {
+        let input = Input::File(path);
+        let hash = self.hash(&input);
+        (input, hash)
     }
 
     fn hash(&self, input: &Input) -> Option<Hash> {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 pub use artifact::Artifact;
 pub use inputs::{Disk, Input, Inputs};
-pub use options::{Coverage, Options};
+pub use options::{AS_PECT_CONFIG, Coverage, Options};
 pub use pool::{Tenure, Workers};
 pub use toolchain::Toolchain;
 

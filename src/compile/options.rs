@@ -8,7 +8,7 @@ use super::Artifact;
 use crate::files;
 
 /// as-pect's compiler config. It extends the project's own, and has its own names for targets.
-const AS_PECT_CONFIG: &str = "as-pect.asconfig.json";
+pub const AS_PECT_CONFIG: &str = "as-pect.asconfig.json";
 
 /// What every build needs, whatever the project asks for. The worker gives `~assay` and the outputs their meaning.
 const ALWAYS: &str = "~lib/assay/entry.ts --lib ~assay --outFile output.wasm --sourceMap --debug \

@@ -40,13 +40,14 @@ struct Package {
 }
 
 impl Toolchain {
-    /// Finds it as Node would from `root`.
+    /// Where Node would find it from `root`.
+    pub fn folder(root: &Path) -> Option<PathBuf> {
+        let mut places = root.ancestors().map(|folder| folder.join("node_modules/assemblyscript"));
+        places.find(|folder| folder.join("package.json").is_file())
+    }
+
     pub fn find(root: &Path) -> Result<Self, Error> {
-        let folder = root
-            .ancestors()
-            .map(|folder| folder.join("node_modules/assemblyscript"))
-            .find(|folder| folder.join("package.json").is_file())
-            .ok_or_else(|| Error::Missing(root.to_owned()))?;
+        let folder = Self::folder(root).ok_or_else(|| Error::Missing(root.to_owned()))?;
         let damaged = |name: &str, cause: String| Error::Damaged { file: folder.join(name), cause };
         let read = |name| fs::read(folder.join(name)).map_err(|cause| damaged(name, cause.to_string()));
 

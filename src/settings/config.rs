@@ -15,7 +15,7 @@ use crate::harness::{Choice, Wasi};
 use crate::process::{self, Process, node::Script};
 use crate::traversal::Pattern;
 
-const NAMES: [&str; 4] = ["assay.config.js", "assay.config.mjs", "as-pect.config.js", "as-pect.config.mjs"];
+pub const NAMES: [&str; 4] = ["assay.config.js", "assay.config.mjs", "as-pect.config.js", "as-pect.config.mjs"];
 const SCRIPT: Script = Script { role: "the config's Node process", path: "config/main.mjs", flags: &[] };
 const PATIENCE: Duration = Duration::from_secs(30);
 

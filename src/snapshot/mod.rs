@@ -56,6 +56,11 @@ struct Outcome {
     warnings: Vec<String>,
 }
 
+/// Where a spec's snapshots may be stored, from the project's root.
+pub fn files_of(root: &Path, spec: &str) -> impl Iterator<Item = String> {
+    [Family::AsPect, Family::AsHarness].into_iter().map(|family| store::location(root, spec, family))
+}
+
 /// Takes the snapshots that a file's nodes recorded, fails the nodes whose snapshots are wrong, and writes
 /// what `mode` allows. `root` is the project's.
 pub fn settle(root: &Path, file: &mut FileResult, mode: Mode) {

@@ -74,7 +74,7 @@ impl Store {
     }
 }
 
-fn location(root: &Path, spec: &str, family: Family) -> String {
+pub fn location(root: &Path, spec: &str, family: Family) -> String {
     let snap = Path::new(spec).with_extension("snap");
     let name = snap.file_name().unwrap_or_default();
     let inside = snap.components().all(|component| matches!(component, Component::Normal(_)));

@@ -9,7 +9,7 @@ use crate::harness::Guest;
 use crate::host::Stop;
 use crate::results::Cause;
 
-const FOLDER: &str = "__fixtures__";
+pub const FOLDER: &str = "__fixtures__";
 const MAX_BYTES: u64 = 64 << 20;
 
 #[derive(Debug, thiserror::Error)]

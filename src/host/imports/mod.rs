@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 pub use self::call::{Argument, Call};
+pub use self::fixtures::FOLDER as FIXTURES;
 use super::Stop;
 use crate::harness::Guest;
 use crate::results::Cause;
