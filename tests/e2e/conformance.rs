@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::project::{Project, Run, repository};
 
-static WAZERO: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+pub static WAZERO: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     let Ok(go) = which::which("go") else {
         // Straight to the stream, since what a passing test prints is hidden.
         writeln!(std::io::stderr(), "Go is not installed, so the tests of the wazero harness are skipped").unwrap();

@@ -6,6 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::conformance::WAZERO;
 use crate::project::{COMPILERS, Project, Run, repository};
 
 const COUNTED: &str = include_str!("coverage/counts.ts");
@@ -68,8 +69,9 @@ fn every_construct_is_counted_exactly_by_every_compiler() {
 
 #[test]
 fn every_harness_counts_the_same() {
-    for harness in ["js", "wazero"] {
-        check_counts(Project::new(), &["--harness", harness]);
+    check_counts(Project::new(), &["--harness", "js"]);
+    if let Some(program) = &*WAZERO {
+        check_counts(Project::new().env("ASSAY_WAZERO", program.to_str().unwrap()), &["--harness", "wazero"]);
     }
 }
 
