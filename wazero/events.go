@@ -26,8 +26,10 @@ const (
 	maxTextBytes = 128 << 20
 )
 
-func (c *channel) recordCall(index int, texts []text, values []float64, memory api.Memory, offsets []uint32) {
+// Returns whether each of its strings could be read.
+func (c *channel) recordCall(index int, texts []text, values []float64, memory api.Memory, offsets []uint32) bool {
 	c.startEvent(callEvent)
+	isReadable := true
 	events := append(little.AppendUint32(c.events, uint32(index)), byte(len(values)))
 	for position, value := range values {
 		isText := func(t text) bool {
@@ -38,7 +40,7 @@ func (c *channel) recordCall(index int, texts []text, values []float64, memory a
 		} else if units, ok := readText(memory, uint32(int64(value))); ok {
 			events = appendBytes(append(events, textArgument), units)
 		} else {
-			events = append(events, unreadableArgument)
+			events, isReadable = append(events, unreadableArgument), false
 		}
 	}
 	events = append(events, byte(len(offsets)))
@@ -46,6 +48,7 @@ func (c *channel) recordCall(index int, texts []text, values []float64, memory a
 		events = little.AppendUint32(events, offset)
 	}
 	c.events = events
+	return isReadable
 }
 
 func (c *channel) startEvent(tag byte) {

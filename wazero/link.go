@@ -119,14 +119,15 @@ func (g *guest) forward(index int, its link, signature api.FunctionDefinition) a
 		for position, kind := range parameters {
 			values[position] = decode(kind, stack[position])
 		}
-		g.host.recordCall(index, its.Texts, values, module.Memory(), g.offsets)
+		isReadable := g.host.recordCall(index, its.Texts, values, module.Memory(), g.offsets)
 		g.offsets = nil
+		if !isReadable || its.Answer == "Never" {
+			panic(halt{why: "stopped"})
+		}
 		var answer float64
 		switch its.Answer {
 		case "Awaited":
 			answer = g.askHost()
-		case "Never":
-			panic(halt{why: "stopped"})
 		case "Serial":
 			answer = float64(g.serial)
 			g.serial++

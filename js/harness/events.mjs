@@ -43,6 +43,7 @@ export function isAheadOfHost() {
 }
 
 /**
+ * Returns whether each of its strings could be read.
  * @param {HostLink} link
  * @param {number} index
  * @param {(number | bigint)[]} values
@@ -53,6 +54,7 @@ export function recordCall(link, index, values, memory, offsets) {
   if (length > BATCH_BYTES) flush();
   makeRoom(length, CALL_BYTES);
   let at = length;
+  let isReadable = true;
   buffer[at] = CALL;
   at = buffer.writeUInt32LE(index, at + 1);
   buffer[at++] = values.length;
@@ -60,16 +62,23 @@ export function recordCall(link, index, values, memory, offsets) {
     const value = Number(values[position]);
     const isText = (/** @type {HostLink["texts"][0]} */ { position: its, when }) =>
       its === position && (!when || values[when[0]] === when[1]);
-    if (value !== 0 && link.texts.some(isText)) {
-      at = putText(at, memory(), value >>> 0);
-    } else {
+    if (value === 0 || !link.texts.some(isText)) {
       buffer[at] = NUMBER;
       at = buffer.writeDoubleLE(value, at + 1);
+      continue;
+    }
+    const text = readText(memory(), value >>> 0);
+    if (text) {
+      at = putBytes(at, TEXT, text);
+    } else {
+      buffer[at++] = UNREADABLE;
+      isReadable = false;
     }
   }
   buffer[at++] = offsets.length;
   for (const offset of offsets) at = buffer.writeUInt32LE(offset, at);
   length = at;
+  return isReadable;
 }
 
 /**
@@ -93,17 +102,12 @@ export function flush() {
 
 /**
  * A string's length in bytes stands just before it.
- * @param {number} at
  * @param {Buffer} memory
  * @param {number} address
  */
-function putText(at, memory, address) {
+function readText(memory, address) {
   const size = address >= 4 && address <= memory.length ? memory.readUInt32LE(address - 4) : Infinity;
-  if (size <= MAX_TEXT_BYTES && address + size <= memory.length) {
-    return putBytes(at, TEXT, memory.subarray(address, address + size));
-  }
-  buffer[at] = UNREADABLE;
-  return at + 1;
+  return size <= MAX_TEXT_BYTES && address + size <= memory.length ? memory.subarray(address, address + size) : null;
 }
 
 /**

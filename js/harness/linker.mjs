@@ -103,8 +103,7 @@ export class Linker {
       };
     }
     return (...values) => {
-      record(values);
-      if (link.answer === "Never") throw halt("stopped");
+      if (!record(values) || link.answer === "Never") throw halt("stopped");
       if (link.answer === "Serial") return guest.serial++;
       return link.answer === "FirstArgument" ? values[0] : Number(link.answer === "One");
     };

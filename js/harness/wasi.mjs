@@ -34,6 +34,9 @@ export function openWasi(guest, granted) {
   guest.onClose = () => {
     for (let descriptor = 0; descriptor < 3 + granted.preopens.length; descriptor++) close(descriptor);
   };
+  // Node calls an empty list invalid, which would stop the WASI shim as it starts.
+  if (granted.args.length === 0) functions.args_get = () => SUCCESS;
+  if (granted.env.length === 0) functions.environ_get = () => SUCCESS;
   functions.fd_write = (descriptor, vectors, count, written) =>
     descriptor === 1 || descriptor === 2
       ? print(guest.bytes(), descriptor, vectors >>> 0, count >>> 0, written >>> 0)

@@ -81,7 +81,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    fn start(limit: Duration) -> Self {
+    pub fn start(limit: Duration) -> Self {
         Self { started: Instant::now(), limit }
     }
 }

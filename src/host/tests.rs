@@ -1,13 +1,14 @@
 //! The host by itself, behind a guest that is a list of import calls.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::imports::{self, Argument, Call};
 use super::{Declaration, Host, Observed, recovery};
-use crate::harness::{Guest, Trap};
+use crate::harness::{Clock, Guest, Trap};
 use crate::module::{MemoryLimits, Module, Needs, export};
 use crate::results::{Cause, Output};
 use crate::value::Profile;
@@ -25,6 +26,10 @@ struct Scripted {
 impl Guest for Scripted {
     fn host(&mut self) -> &mut Host {
         &mut self.host
+    }
+
+    fn clock(&mut self) -> Clock {
+        Clock::start(Duration::ZERO)
     }
 
     fn call(&mut self, export: &str, arguments: &[i32]) -> Result<i32, Trap> {
@@ -58,7 +63,7 @@ impl Guest for Scripted {
 
 /// Calls the first function, and returns what the host saw with the answers that it gave.
 fn run(functions: Vec<Vec<Step>>) -> (Observed, Vec<f64>) {
-    let module = Module::new("a.spec.ts", Vec::new(), Vec::new(), Needs::default(), MemoryLimits::default());
+    let module = Module::new("a.spec.ts", Vec::new(), Vec::new(), Needs::NOTHING, MemoryLimits::default());
     let mut guest = Scripted { host: Host::new(Arc::new(module)), functions, answers: Vec::new(), stack_pointer: 1024 };
     let failure = recovery::call(&mut guest, export::CALL, &[0], 1024).err();
     assert_eq!(guest.stack_pointer, 1024, "the shadow stack leaked");

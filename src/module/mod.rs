@@ -7,6 +7,8 @@ mod interface;
 mod outline;
 mod rewrite;
 mod symbols;
+#[cfg(test)]
+mod tests;
 
 use std::sync::OnceLock;
 

@@ -2,6 +2,8 @@
 
 #[cfg(unix)]
 mod detached;
+#[cfg_attr(not(target_os = "linux"), path = "no_pages.rs")]
+mod pages;
 #[cfg(unix)]
 mod terminal;
 #[cfg(unix)]
@@ -9,6 +11,7 @@ mod unix;
 
 #[cfg(unix)]
 pub use detached::*;
+pub use pages::PageFile;
 #[cfg(unix)]
 pub use terminal::*;
 #[cfg(unix)]

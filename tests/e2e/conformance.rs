@@ -215,3 +215,42 @@ fn an_absent_wazero_says_how_to_get_it() {
     let project = Project::with_spec("").env("ASSAY_WAZERO", "nowhere");
     project.run(&["--harness", "wazero"]).exits(3).says("npm run build:wazero");
 }
+
+/// The table makes the memory large enough for wasmtime to map saved states rather than copy them.
+#[test]
+fn fresh_state_covers_grown_memory_and_vectors() {
+    let project = Project::with_spec(
+        r#"import { describe, test, expect } from "jest";
+const table = memory.data(1 << 20);
+let lanes = i32x4(1, 2, 3, 4), long: i64 = -1, pages = 0;
+function spoil(marks: i32): void {
+  expect<i32>(i32x4.extract_lane(lanes, 3) + <i32>(long >> 40)).toBe(3);
+  expect<i32>(load<i32>(table + 500_000)).toBe(marks);
+  const grown = <usize>memory.grow(3) << 16;
+  expect<i32>(load<i32>(grown + 70_000)).toBe(0);
+  store<i32>(grown + 70_000, 9);
+  store<i32>(table + 500_000, 9);
+  lanes = i32x4.splat(9);
+  long = 9;
+}
+test("first", (): void => { spoil(0); });
+test("traps", (): void => { spoil(0); unreachable(); });
+describe("grown", (): void => {
+  store<i32>(table + 500_000, 1);
+  pages = memory.grow(20) + 20;
+  store<i32>((pages << 16) - 4, 5);
+  for (let i = 0; i < 3; i++) {
+    test("inside " + i.toString(), (): void => {
+      expect<i32>(memory.size()).toBe(pages);
+      expect<i32>(load<i32>((pages << 16) - 4)).toBe(5);
+      store<i32>((pages << 16) - 4, 6);
+      spoil(1);
+    });
+  }
+});
+test("last", (): void => { expect<i32>(memory.size()).toBeLessThan(22); spoil(0); });
+"#,
+    )
+    .file("asconfig.json", r#"{ "options": { "enable": ["simd"] } }"#);
+    agreed(project, &["--jobs", "1"]).counts(5, 1).failed("traps", &["unreachable", "a.spec.ts:15:"]);
+}

@@ -3,15 +3,16 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use wasmtime::{Extern, Global, Store, Val};
+use wasmtime::{Global, Store, Val};
 
 use super::guest::{Access, State, check_clock};
 use super::linking::link;
+use super::memory::{GuestMemory, MemoryImage};
 use super::tiers::Code;
 use super::wasi::System;
 use crate::harness::{Clock, Guest, Instance, Loaded, SavedState, Trap, WASI_MODULE, Wasi};
 use crate::host::Host;
-use crate::module::{PAGE_SIZE, export};
+use crate::module::export;
 use crate::results::{Cause, FileError};
 
 impl Loaded for Code<'_> {
@@ -40,7 +41,7 @@ impl Running<'_> {
     fn improve(&mut self) -> Option<()> {
         let stand_in = Host::new(self.code.module.clone());
         let mut better = Machine::new(self.code.optimised().ok()?, stand_in, self.code.wasi).ok()?;
-        better.restore(&self.machine.save().ok()?).ok()?;
+        better.restore(&self.machine.save()).ok()?;
         std::mem::swap(better.access.host(), self.machine.access.host());
         better.access.0.data_mut().system = self.machine.access.0.data_mut().system.take();
         self.machine = better;
@@ -64,7 +65,7 @@ impl Instance for Running<'_> {
 
     fn save(&mut self) -> Result<SavedState, Trap> {
         self.saves += 1;
-        self.saved.insert(SavedState(self.saves), self.machine.save()?);
+        self.saved.insert(SavedState(self.saves), self.machine.save());
         Ok(SavedState(self.saves))
     }
 
@@ -80,12 +81,13 @@ impl Instance for Running<'_> {
 
 /// A guest's whole state.
 struct Image {
-    memory: Vec<u8>,
+    memory: MemoryImage,
     globals: Vec<Val>,
 }
 
 struct Machine {
     access: Access<Store<State>>,
+    memory: GuestMemory,
     state_globals: Vec<Global>,
     spare_pages: Global,
 }
@@ -101,38 +103,33 @@ impl Machine {
         let instance = link(&mut store, native)
             .and_then(|imports| wasmtime::Instance::new(&mut store, native, &imports))
             .map_err(|error| failed(format!("{error:#}")))?;
-        store.data_mut().linked = instance.get_memory(&mut store, export::MEMORY).map(|memory| (instance, memory));
+        let (Some(memory), Some(spare_pages)) =
+            (instance.get_memory(&mut store, export::MEMORY), instance.get_global(&mut store, export::SPARE_PAGES))
+        else {
+            return Err(failed("it was not prepared".to_owned()));
+        };
+        store.data_mut().linked = Some((instance, memory));
 
         let state_globals = instance
             .exports(&mut store)
             .filter(|export| export.name().starts_with(export::STATE_PREFIX))
             .filter_map(wasmtime::Export::into_global)
             .collect();
-        let mut access = Access(store);
-        let spare_pages = access.export(export::SPARE_PAGES, Extern::into_global);
-        Ok(Self { access, state_globals, spare_pages: spare_pages.map_err(|cause| failed(cause.to_string()))? })
+        Ok(Self { access: Access(store), memory: GuestMemory::new(memory), state_globals, spare_pages })
     }
 
-    fn save(&mut self) -> Result<Image, Cause> {
-        let memory = self.access.linked()?.1;
+    fn save(&mut self) -> Image {
         let store = &mut self.access.0;
-        let spare = self.spare_pages.get(&mut *store).i32().unwrap_or(0) as usize * PAGE_SIZE;
+        let spare = self.spare_pages.get(&mut *store).i32().unwrap_or(0) as usize;
         let globals = self.state_globals.iter().map(|global| global.get(&mut *store)).collect();
-        let bytes = memory.data(store);
-        Ok(Image { memory: bytes[..bytes.len() - spare].to_vec(), globals })
+        Image { memory: self.memory.save(store, spare), globals }
     }
 
     fn restore(&mut self, image: &Image) -> Result<(), Cause> {
-        let memory = self.access.linked()?.1;
         let store = &mut self.access.0;
-        let pages = (image.memory.len() / PAGE_SIZE) as u64;
         let mut restore = || -> wasmtime::Result<()> {
-            if let Some(lacking @ 1..) = pages.checked_sub(memory.size(&*store)) {
-                memory.grow(&mut *store, lacking)?;
-            }
-            memory.write(&mut *store, 0, &image.memory)?;
-            let spare = Val::I32((memory.size(&*store) - pages) as i32);
-            self.spare_pages.set(&mut *store, spare)?;
+            let spare = self.memory.restore(&mut *store, &image.memory)?;
+            self.spare_pages.set(&mut *store, Val::I32(spare as i32))?;
             self.state_globals
                 .iter()
                 .zip(&image.globals)

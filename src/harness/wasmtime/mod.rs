@@ -3,6 +3,7 @@
 mod guest;
 mod instance;
 mod linking;
+mod memory;
 mod tiers;
 mod wasi;
 

@@ -1,0 +1,103 @@
+//! Saves and restores a guest's memory. Its static data grows with the number of tests, so copying all of it for each
+//! test would take quadratic time. A large memory is mapped from a file instead, and only touched pages cost anything.
+
+use std::rc::Rc;
+
+use wasmtime::{AsContextMut, Memory};
+
+use crate::module::PAGE_SIZE;
+use crate::os::PageFile;
+
+/// Up to this many bytes, copying is quicker than mapping and the page faults that follow.
+const QUICK_TO_COPY: usize = 256 << 10;
+
+pub struct MemoryImage {
+    pages: u64,
+    base: Option<Rc<PageFile>>,
+    /// What goes on top of the base, by address.
+    patches: Vec<(usize, Box<[u8]>)>,
+}
+
+pub struct GuestMemory {
+    memory: Memory,
+    /// What the memory's unwritten pages hold.
+    mapped: Option<Rc<PageFile>>,
+}
+
+impl GuestMemory {
+    pub fn new(memory: Memory) -> Self {
+        Self { memory, mapped: None }
+    }
+
+    /// Leaves out the `spare` pages at the end.
+    pub fn save(&self, mut store: impl AsContextMut, spare: usize) -> MemoryImage {
+        let bytes = self.memory.data_mut(store.as_context_mut());
+        let visible = bytes.len().saturating_sub(spare * PAGE_SIZE);
+        let bytes = &mut bytes[..visible];
+        let pages = (visible / PAGE_SIZE) as u64;
+
+        if let Some(base) = self.mapped.as_ref().filter(|base| base.length() <= visible)
+            && let Some(mut changed) = base.written_pages(bytes)
+        {
+            changed.push(base.length()..visible);
+            if changed.iter().map(ExactSizeIterator::len).sum::<usize>() <= QUICK_TO_COPY {
+                let patches = changed.into_iter().map(|range| (range.start, bytes[range].into())).collect();
+                return MemoryImage { pages, base: Some(Rc::clone(base)), patches };
+            }
+        }
+        match (visible > QUICK_TO_COPY).then(|| PageFile::new(bytes)) {
+            Some(Ok(base)) => MemoryImage { pages, base: Some(Rc::new(base)), patches: Vec::new() },
+            _ => MemoryImage { pages, base: None, patches: vec![(0, (&*bytes).into())] },
+        }
+    }
+
+    /// Returns how many spare pages there are now.
+    pub fn restore(&mut self, mut store: impl AsContextMut, image: &MemoryImage) -> wasmtime::Result<u64> {
+        if let Some(lacking @ 1..) = image.pages.checked_sub(self.memory.size(&store)) {
+            self.memory.grow(&mut store, lacking)?;
+        }
+        if let Some(base) = &image.base {
+            // SAFETY: without its pooling allocator, wasmtime maps each memory by itself and unmaps it in the end.
+            unsafe { base.map_over(self.memory.data_mut(store.as_context_mut())) }?;
+            self.mapped = Some(Rc::clone(base));
+        }
+        for (address, bytes) in &image.patches {
+            self.memory.write(&mut store, *address, bytes)?;
+        }
+        Ok(self.memory.size(&store) - image.pages)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wasmtime::{MemoryType, Store};
+
+    use super::*;
+
+    /// Small and large memories, few and many changes, and more states than may hold a descriptor.
+    #[test]
+    fn every_saved_state_comes_back() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut store = Store::<()>::default();
+        let memory = Memory::new(&mut store, MemoryType::new(1, None)).unwrap();
+        let mut guest = GuestMemory::new(memory);
+        let mut states: Vec<(MemoryImage, blake3::Hash)> = Vec::new();
+        for _ in 0..500 {
+            if random.u8(..8) == 0 && memory.size(&store) < 12 {
+                memory.grow(&mut store, 1).unwrap();
+            }
+            let bytes = memory.data_mut(&mut store);
+            for _ in 0..random.choice([0, 3, 400]).unwrap() {
+                bytes[random.usize(..bytes.len())] = random.u8(..);
+            }
+            let spare = random.usize(..2).min(bytes.len() / PAGE_SIZE - 1);
+            let hash = blake3::hash(&bytes[..bytes.len() - spare * PAGE_SIZE]);
+            states.push((guest.save(&mut store, spare), hash));
+
+            let (image, hash) = &states[random.usize(..states.len())];
+            let spare = guest.restore(&mut store, image).unwrap() as usize;
+            let bytes = memory.data(&store);
+            assert_eq!(blake3::hash(&bytes[..bytes.len() - spare * PAGE_SIZE]), *hash);
+        }
+    }
+}
