@@ -1,4 +1,4 @@
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use anstream::adapter::strip_str;
 use insta::assert_snapshot;
