@@ -37,6 +37,15 @@ fn save() -> Option<termios> {
 }
 
 fn set(mode: &termios) {
-    // SAFETY: `mode` is a whole `termios`. If the terminal is gone, nothing is left to set.
-    unsafe { libc::tcsetattr(STDIN_FILENO, libc::TCSANOW, mode) };
+    if !is_in_background() {
+        // SAFETY: `mode` is a whole `termios`. If the terminal is gone, nothing is left to set.
+        unsafe { libc::tcsetattr(STDIN_FILENO, libc::TCSANOW, mode) };
+    }
+}
+
+/// Whether standard input is a terminal that another job is using, so that touching it would suspend us.
+pub fn is_in_background() -> bool {
+    // SAFETY: neither call takes a pointer.
+    let (foreground, ours) = unsafe { (libc::tcgetpgrp(STDIN_FILENO), libc::getpgrp()) };
+    foreground > 0 && foreground != ours
 }

@@ -2,6 +2,9 @@
 
 use std::time::{Duration, SystemTime};
 
+use clap::ValueEnum;
+
+use super::{CoverageFormat, Format, coverage, terminal};
 use crate::results::*;
 use crate::value::sample::{array, class, int, string};
 
@@ -31,6 +34,18 @@ fn abort(phase: Phase, message: &str, line: u32) -> Failure {
 fn file(path: &str, root: Node) -> FileResult {
     let (started, duration) = (SystemTime::UNIX_EPOCH + Duration::from_secs(1000), Duration::from_millis(20));
     FileResult { root, started, duration, ..FileResult::new(path, Origin::Compiled) }
+}
+
+/// Puts a run through everything that shows a whole one, for tests that look for panics.
+pub fn render_every_way(run: &RunResult, scratch: &std::path::Path) {
+    for file in &run.files {
+        terminal::file::render(file, false);
+        terminal::file::render(file, true);
+    }
+    terminal::summary::render(run);
+    let _ = [CoverageFormat::Table, CoverageFormat::Text].map(|format| format.render(run));
+    Format::value_variants().iter().for_each(|format| _ = super::file::render_run(*format, run));
+    let _ = coverage::html::write_pages(run, scratch);
 }
 
 /// The words that tell of each cause of failure in [`run`], file by file.

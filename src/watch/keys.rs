@@ -18,12 +18,12 @@ pub enum Key {
     Quit,
 }
 
-/// The keys on standard input, whether that is a terminal or not, until it ends.
+/// The keys on standard input, whether that is a terminal or not, until it ends or is another job's.
 pub fn pressed() -> impl Iterator<Item = Key> {
     os::read_keys();
     std::iter::from_fn(|| {
         let mut input = io::stdin().lock();
-        loop {
+        while !os::is_in_background() {
             let mut byte = [0];
             input.read_exact(&mut byte).ok()?;
             return Some(match byte[0].to_ascii_lowercase() {
@@ -35,6 +35,7 @@ pub fn pressed() -> impl Iterator<Item = Key> {
                 _ => continue,
             });
         }
+        None
     })
 }
 

@@ -1,8 +1,8 @@
 //! assay's own console output.
 
-mod file;
+pub(super) mod file;
 mod screen;
-mod summary;
+pub(super) mod summary;
 #[cfg(test)]
 mod tests;
 
