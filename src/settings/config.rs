@@ -105,14 +105,24 @@ fn is_outdated(data: &Value) -> bool {
 fn depends_on_text_alone(source: &str) -> bool {
     const WAYS_OUT: &str = "import from require module process global globalThis eval Function constructor \
                             Date Math Intl Temporal performance crypto fetch navigator console localStorage";
-    let is_comment = |line: &str| {
-        let is_closed_last = line.find("*/").is_none_or(|end| end + 2 == line.len());
-        line.starts_with("//") || line.starts_with("/*") && is_closed_last
-    };
     let is_word = |character: char| character.is_alphanumeric() || character == '_';
-    let code = source.lines().map(str::trim).filter(|line| source.contains("${") || !is_comment(line));
-    let mut words = code.flat_map(|line| line.split(|character| !is_word(character)));
+    let mut words = without_comment_lines(source).flat_map(|line| line.split(|character| !is_word(character)));
     !source.contains("\\u") && !words.any(|word| WAYS_OUT.split_whitespace().any(|way_out| way_out == word))
+}
+
+/// Leaves out the comments that start a line, up to the first string that may span lines.
+fn without_comment_lines(source: &str) -> impl Iterator<Item = &str> {
+    let (mut is_in_block, mut may_be_in_string) = (false, false);
+    source.lines().flat_map(|line| line.split(['\r', '\u{2028}', '\u{2029}'])).map(str::trim).map(move |line| {
+        let mut code = line;
+        if !may_be_in_string && (is_in_block || line.starts_with("/*") || line.starts_with("//")) {
+            let after_block = line.split_once("*/").map(|(_, after)| after);
+            is_in_block = after_block.is_none() && (is_in_block || line.starts_with("/*"));
+            code = after_block.unwrap_or_default();
+        }
+        may_be_in_string |= code.contains('`') || code.ends_with('\\');
+        code
+    })
 }
 
 #[cfg(test)]
@@ -122,7 +132,10 @@ mod tests {
     #[test]
     fn only_a_closed_module_is_remembered() {
         assert!(depends_on_text_alone("/** @type {import('a').B} */\n// import x\nexport default { a: ['**/*'] };"));
+        assert!(depends_on_text_alone("export default {\n  /**\n   * Kept from testing.\n   */\n  disclude: [],\n};"));
         for open in [
+            "export default {\n  /*\n  */ timeout: Date.now() };",
+            "export default { a: `\n/*` + process.pid + `\n*/` };",
             "export default { entries: [process.env.SPECS] };",
             "import base from './base.js'; export default base;",
             "export { default } from './base.js';",
