@@ -9,7 +9,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Context;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::compile::{Workers, resident};
 use crate::init::Style;
@@ -51,6 +51,8 @@ enum Command {
     /// Run with as-harness's command line
     #[command(name = as_harness::COMMAND)]
     AsHarness(as_harness::AsHarness),
+    /// Print the script with which a shell completes assay's commands and flags
+    Completions { shell: clap_complete::Shell },
 }
 
 /// The whole program.
@@ -83,6 +85,7 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
         Command::Stop => stop(root),
         Command::Resident(resident) => match resident.serve()? {},
         Command::Init => init(root, Style::Assay, |path| format!("Created {path}\n")),
+        Command::Completions { shell } => Ok(completions(shell)),
         Command::Asp(asp) => asp.execute(root),
         Command::AsHarness(as_harness) => as_harness.execute(root),
     }
@@ -124,6 +127,14 @@ fn init(root: &Path, style: Style, line: impl Fn(&String) -> String) -> anyhow::
         report::print("The project has all of these files already.\n");
     }
     Ok(Exit::Passed)
+}
+
+fn completions(shell: clap_complete::Shell) -> Exit {
+    // Straight to standard output, a closed pipe would be a panic.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "assay", &mut script);
+    report::print(&String::from_utf8_lossy(&script));
+    Exit::Passed
 }
 
 /// Prints an error that ended a command, and gives its exit code.

@@ -16,6 +16,11 @@ pub enum Error {
     )]
     Missing(PathBuf),
     #[error(
+        "this project uses Yarn's Plug'n'Play, but the AssemblyScript compiler needs a node_modules folder. \
+         Run `yarn config set nodeLinker node-modules`, and then `yarn install`"
+    )]
+    PlugAndPlay,
+    #[error(
         "AssemblyScript {0} is not supported: assay works with 0.{first} to 0.{last}. \
          Run `npm install --save-dev assemblyscript@0.{last}`",
         first = SUPPORTED.start(), last = SUPPORTED.end()
@@ -47,7 +52,11 @@ impl Toolchain {
     }
 
     pub fn find(root: &Path) -> Result<Self, Error> {
-        let folder = Self::folder(root).ok_or_else(|| Error::Missing(root.to_owned()))?;
+        let folder =
+            Self::folder(root).ok_or_else(|| match root.ancestors().any(|it| it.join(".pnp.cjs").is_file()) {
+                true => Error::PlugAndPlay,
+                false => Error::Missing(root.to_owned()),
+            })?;
         let damaged = |name: &str, cause: String| Error::Damaged { file: folder.join(name), cause };
         let read = |name| fs::read(folder.join(name)).map_err(|cause| damaged(name, cause.to_string()));
 

@@ -8,6 +8,7 @@ mod conformance;
 mod custom_reporters;
 mod execution;
 mod failures;
+mod installing;
 mod javascript_imports;
 mod libraries;
 mod matchers;

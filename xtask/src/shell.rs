@@ -33,6 +33,11 @@ pub fn repository() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 
+/// Where `npm run build:wazero` puts the harness, if it is there.
+pub fn wazero_beside(assay: &Path) -> Option<PathBuf> {
+    Some(assay.with_file_name(executable("assay-wazero"))).filter(|path| path.is_file())
+}
+
 pub fn executable(name: &str) -> String {
     format!("{name}{}", env::consts::EXE_SUFFIX)
 }
@@ -54,6 +59,18 @@ pub fn npm(folder: &Path) -> Command {
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, contents));
     written.with_context(|| format!("{} cannot be written", path.display()))
+}
+
+/// Copies a file or a folder, with its permissions.
+pub fn copy(source: &Path, target: &Path) -> Result<()> {
+    if !source.is_dir() {
+        return fs::copy(source, target).map(drop).with_context(|| format!("{} cannot be copied", source.display()));
+    }
+    fs::create_dir_all(target)?;
+    fs::read_dir(source)?.try_for_each(|entry| {
+        let name = entry?.file_name();
+        copy(&source.join(&name), &target.join(name))
+    })
 }
 
 /// Leaves an empty folder at `path`.

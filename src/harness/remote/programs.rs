@@ -51,8 +51,9 @@ fn find_wazero() -> io::Result<PathBuf> {
         return Ok(program);
     }
     Err(io::Error::other(format!(
-        "there is no {}.\nBuild it with `npm run build:wazero` in assay's repository, which needs Go. Then put \
-         {WAZERO_PROGRAM} beside assay, or set {WAZERO_VARIABLE} to its path",
+        "there is no {}.\nInstall the npm package as-assay-wazero beside as-assay. Or build it with \
+         `npm run build:wazero` in assay's repository, which needs Go, and put {WAZERO_PROGRAM} beside assay or set \
+         {WAZERO_VARIABLE} to its path",
         program.display()
     )))
 }

@@ -111,7 +111,7 @@ pub fn features(bench: &Bench) -> Result<()> {
     start_table_of_specs(bench, "Commands, harnesses and reports");
     ladder.cold_row("`run`")?;
     VARIANTS.iter().try_for_each(|arguments| ladder.command_row(arguments, all_passed))?;
-    let has_wazero = bench.assay.with_file_name(shell::executable("assay-wazero")).is_file();
+    let has_wazero = shell::wazero_beside(&bench.assay).is_some();
     if has_wazero {
         ladder.command_row("--harness wazero", all_passed)?;
     }
