@@ -46,6 +46,8 @@ pub enum Subject<'a> {
     /// A file's top-level code.
     TopLevel,
     File(&'a FileError),
+    /// A file that was never started, so that its tests are unknown.
+    LeftOut,
     Run,
 }
 
@@ -69,6 +71,10 @@ pub fn of_problems(run: &RunResult) -> Vec<Row<'_>> {
 }
 
 pub fn of_file(file: &FileResult) -> Vec<Row<'_>> {
+    if file.was_left_out() {
+        let row = Row::of_trouble(Subject::LeftOut, Some(&file.path), "all tests", String::new());
+        return vec![Row { verdict: Verdict::NotRun, reason: None, ..row }];
+    }
     let mut rows = Vec::new();
     let mut group_positions = HashMap::new();
     file.root.walk(&mut |ancestors, node| {
@@ -256,7 +262,7 @@ impl Subject<'_> {
         match self {
             Self::Test => "test",
             Self::Group => "group",
-            Self::TopLevel | Self::File(_) => "file",
+            Self::TopLevel | Self::File(_) | Self::LeftOut => "file",
             Self::Run => "run",
         }
     }
@@ -264,7 +270,7 @@ impl Subject<'_> {
     /// The kind of an error that stopped a whole file or run.
     pub fn error_type(self) -> Option<&'static str> {
         Some(match self {
-            Self::Test | Self::Group => return None,
+            Self::Test | Self::Group | Self::LeftOut => return None,
             Self::TopLevel => "TestContext Initialization",
             Self::File(FileError::Compile(_)) => "Compilation",
             Self::File(FileError::Infrastructure(_)) => "Harness",

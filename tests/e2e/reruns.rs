@@ -59,6 +59,7 @@ test("later", (): void => { assert(false); });"#,
     let run = project.run(&["--bail", "--jobs", "1"]);
     run.exits(1).counts(1, 1).says("cleaned up").says("b.spec.ts · not run").says("1 failed, 1 not run");
     assert_eq!(run.test("third")["rawStatus"], "not run");
+    assert_eq!(run.skipped("all tests").test("all tests")["filePath"], "b.spec.ts");
     project.run(&["--failed"]).counts(1, 4);
 
     let run = project.run(&["b.spec.ts", "--bail", "--jobs", "1"]);
