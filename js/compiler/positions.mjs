@@ -8,7 +8,8 @@
  * @param {import("./compilation.mjs").Compiler} compiler
  * @param {(path: string, text: string) => boolean} isBundled
  */
-export function choosePositions({ Compiler }, isBundled) {
+export function choosePositions(compiler, isBundled) {
+  const { Compiler } = compiler;
   /**
    * A transform's snippets are not among a program's sources, so they are left out too.
    * @type {Set<import("assemblyscript").Source>}
@@ -26,6 +27,21 @@ export function choosePositions({ Compiler }, isBundled) {
       // asc copies the text of each mapped source into the map, from which assay quotes only the project's own.
       const getSource = program.getSource.bind(program);
       program.getSource = (path) => (path.startsWith("~lib/") ? "" : getSource(path));
+      keepTopLevelPositions(compiler, program);
     },
   };
+}
+
+/**
+ * asc rebuilds a function that needs the shadow stack, and then looks it up to put its positions back. It does not
+ * look among the functions that hold the files' top-level code.
+ * @param {import("./compilation.mjs").Compiler} compiler
+ * @param {Program} program
+ */
+function keepTopLevelPositions({ getFunctionName }, program) {
+  const search = program.searchFunctionByRef.bind(program);
+  const starts = new Map(
+    [...program.filesByName.values()].map(({ startFunction }) => [startFunction.internalName, startFunction]),
+  );
+  program.searchFunctionByRef = (ref) => search(ref) ?? starts.get(getFunctionName(ref) ?? "") ?? null;
 }

@@ -1,6 +1,7 @@
 //! The libraries that specs written for as-harness import.
 
 mod assertions;
+mod debug;
 mod files;
 mod names;
 mod rules;
