@@ -70,9 +70,14 @@ export class Compilation {
 
   async run() {
     const [file, mode] = this.request.arguments;
-    if (mode === SURVEY)
-      return this.reply(false, "", surveyAlone(this.toolchain.compiler, file, (await this.read(file, ".")) ?? ""));
+    if (mode === SURVEY) return this.survey(file);
     return this.instrumenter?.during(() => this.build()) ?? this.build();
+  }
+
+  /** @param {string} file */
+  async survey(file) {
+    const { coverage, warning } = surveyAlone(this.toolchain.compiler, file, (await this.read(file, ".")) ?? "");
+    return this.reply(false, warning, coverage);
   }
 
   async build() {

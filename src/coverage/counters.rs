@@ -74,6 +74,6 @@ impl Counters {
             branches.sort_by_key(|branch| branch.line);
             (path, FileCoverage { text, points, branches, hits: hits.by_ref().take(probe_count).collect() })
         });
-        Coverage { files: files.collect() }
+        Coverage { files: files.collect(), ..Coverage::default() }
     }
 }

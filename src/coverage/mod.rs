@@ -55,14 +55,17 @@ impl Settings {
         let specs: HashSet<_> = all_specs.iter().flatten().chain(ran).chain(&settings.compile.includes).collect();
         let imported: HashSet<_> = parts.iter().flat_map(|part| part.files.keys().cloned()).collect();
         let sources = self.scope.sources(root).map_err(|error| run.problems.push(error.to_string()));
+        let mut coverage = Coverage::default();
         for path in sources.iter().flatten().filter(|path| !imported.contains(*path) && !specs.contains(path)) {
             match surveyor.build(path) {
-                Ok((build, _)) => parts.extend(build.coverage.map(|it| Counters::new(it).into_coverage())),
+                Ok((build, _)) => {
+                    parts.extend(build.coverage.map(|it| Counters::new(it).into_coverage()));
+                    coverage.warnings.extend(build.warnings);
+                }
                 Err(error) => run.problems.push(format!("the coverage of {path} is unknown: it {error}")),
             }
         }
 
-        let mut coverage = Coverage::default();
         for mut part in parts {
             part.files.retain(|path, _| self.scope.holds(path) && !specs.contains(path));
             run.problems.extend(coverage.merge(part).err().map(|error| error.to_string()));

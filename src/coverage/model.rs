@@ -1,7 +1,7 @@
 //! What was measured and how often it ran. Every figure is derived from this.
 
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use clap::ValueEnum;
@@ -14,6 +14,8 @@ use super::figures::{Figures, Ratio};
 pub struct Coverage {
     /// By their paths from the project's root.
     pub files: BTreeMap<String, FileCoverage>,
+    /// About sources that could not be measured in full.
+    pub warnings: BTreeSet<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -23,6 +25,7 @@ pub struct Mismatch(String);
 impl Coverage {
     /// Adds the counts of `other`. A file that does not match keeps its own counts.
     pub fn merge(&mut self, other: Self) -> Result<(), Mismatch> {
+        self.warnings.extend(other.warnings);
         let mut outcome = Ok(());
         for (path, file) in other.files {
             match self.files.entry(path) {
@@ -182,4 +185,32 @@ pub struct Span {
 pub struct Position {
     pub line: u32,
     pub column: u32,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn function(text: &str, hits: u64) -> Coverage {
+        let start = Position { line: 1, column: 1 };
+        let point =
+            Point { kind: PointKind::Function, name: "f".to_owned(), span: Span { start, end: start, probe: 0 } };
+        let file = FileCoverage { text: text.to_owned(), points: vec![point], branches: Vec::new(), hits: vec![hits] };
+        Coverage { files: [("lib.ts".to_owned(), file)].into(), ..Coverage::default() }
+    }
+
+    #[test]
+    fn ids_are_those_of_as_harness() {
+        assert_eq!(function("", 0).files["lib.ts"].points[0].id("lib.ts"), 714_531_460);
+    }
+
+    #[test]
+    fn only_counts_of_the_same_text_merge_and_they_never_wrap() {
+        let mut sum = function("a\n", 2);
+        sum.merge(function("a\r\n", 3)).unwrap();
+        assert!(sum.merge(function("b\n", 1)).is_err());
+        assert_eq!(sum, function("a\n", 5));
+        sum.merge(function("a\n", u64::MAX)).unwrap();
+        assert_eq!(sum, function("a\n", u64::MAX));
+    }
 }

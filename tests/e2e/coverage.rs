@@ -147,6 +147,8 @@ test("negative", () => { expect(sign(one() + two() - three() - 1)).toBe(-1); });
 
     project.edit("assembly/orphan é.ts", "orphan", "widow");
     assert!(lcov(&[]).contains("FNDA:0,widow\n"));
+    project.write("assembly/broken.ts", "\nexport function broken(: i32 {");
+    project.call(&["--coverage"]).exits(0).says("warning: assembly/broken.ts:2: coverage leaves out");
 }
 
 #[test]
@@ -187,6 +189,17 @@ fn each_format_has_standard_output_to_itself_and_a_report_of_its_own() {
         insta::assert_snapshot!(format, printed[printed.find("Coverage").unwrap()..]);
     }
     project.call(&["--coverage", "--coverage-format", "xml"]).exits(1).says("cobertura").never("passed");
+}
+
+#[test]
+fn as_harness_prints_its_list_of_missed_points() {
+    let spec = r#"import { test } from "node:test"; import { sign } from "./sign"; test("one", () => { sign(1); });"#;
+    let project = Project::new().file("sign.ts", SIGN).file("sign.test.ts", spec);
+    let run = project.call(&["as-harness", "run", "--coverage", "sign.test.ts"]);
+    run.exits(0).says("PASS 1 passed").says("Coverage:\nsign.ts 66.66% (4/6)\n").says("  uncovered 3:5 expression\n");
+    let run = project.call(&["as-harness", "run", "--coverage", "--coverage-format", "json", "sign.test.ts"]);
+    let json: Value = serde_json::from_str(&run.exits(0).says("PASS 1 passed").stdout).unwrap();
+    assert_eq!(json["sign.ts"]["sign.ts:3:5"]["covered"], false);
 }
 
 #[test]

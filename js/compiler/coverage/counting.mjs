@@ -141,9 +141,20 @@ export function countingCompiler(compiler) {
       // When the left operand is constant, the code is one operand's alone.
       if (code === right.code) tracker.here.push(...evaluated);
       else if (!right.code || getExpressionId(code) === ExpressionId.Const) tracker.here.push(...skipped);
-      else if (getExpressionId(code) === ExpressionId.If) this.counters.inArms(arms, code);
+      else if (getExpressionId(code) === ExpressionId.If) this.countLogicalFork(arms, code);
       else tracker.here.push(...evaluated);
       return code;
+    }
+
+    /**
+     * Before 0.28, asc makes an `if` of `1 && 2` too, and only later a constant of that.
+     * @param {import("./counters.mjs").Site[]} arms
+     * @param {Code} fork
+     */
+    countLogicalFork(arms, fork) {
+      const condition = this.evaluateCondition(compiler.getIfCondition(fork));
+      if (condition === compiler.ConditionKind.Unknown) this.counters.inArms(arms, fork);
+      else this.tracker.here.push(...arms[condition === compiler.ConditionKind.True ? 0 : 1]);
     }
 
     /**

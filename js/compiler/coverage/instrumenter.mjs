@@ -126,7 +126,7 @@ export class Instrumenter {
 }
 
 /**
- * The points of a file that no spec imports. Like asc, it passes over what it cannot parse.
+ * The points of a file that no spec imports.
  * @param {Compiler} compiler
  * @param {string} file
  * @param {string} text
@@ -134,5 +134,11 @@ export class Instrumenter {
 export function surveyAlone(compiler, file, text) {
   const parser = new compiler.Parser();
   parser.parseFile(text, path.posix.normalize(file), true);
-  return { files: parser.sources.map((source) => new Survey(compiler, source).describe()), address: 0, counters: [] };
+  const [source] = parser.sources;
+  const error = parser.diagnostics.find(({ category }) => category === compiler.DiagnosticCategory.Error);
+  const place = `${source.normalizedPath}:${source.lineAt(error?.range?.start ?? 0)}`;
+  return {
+    coverage: { files: [new Survey(compiler, source).describe()], address: 0, counters: [] },
+    warning: error ? `${place}: coverage leaves out what cannot be parsed: ${error.message}` : "",
+  };
 }

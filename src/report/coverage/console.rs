@@ -40,6 +40,11 @@ impl Grade {
     }
 }
 
+pub fn warnings(coverage: &Coverage) -> String {
+    let label = paint(Grade::Fair.style().bold(), "warning:");
+    coverage.warnings.iter().map(|warning| format!("\n{label} {}\n", text::visible(warning))).collect()
+}
+
 pub fn table(coverage: &Coverage) -> String {
     if coverage.files.is_empty() {
         return format!("\n{NOTHING}");

@@ -64,7 +64,8 @@ impl Printer {
 
 impl Reporter for Printer {
     fn report(&mut self, event: Event<'_>) -> anyhow::Result<()> {
-        let Event::RunFinished(run @ RunResult { coverage: Some(_), .. }) = event else { return Ok(()) };
+        let Event::RunFinished(run @ RunResult { coverage: Some(coverage), .. }) = event else { return Ok(()) };
+        super::print(&console::warnings(coverage));
         let rendered = self.format.render(run)?;
         match self.data.as_mut().map(|data| data.write_all(&rendered)) {
             None => super::print(&String::from_utf8_lossy(&rendered)),

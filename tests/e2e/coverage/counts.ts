@@ -4,7 +4,7 @@ export enum Bits {
   Half = WIDTH / 2,
 }
 @lazy export const UNUSED = [1, 2]; // 0
-const STEP = 5; // 1
+const STEP = 0 || 5; // 1: 1 0
 
 export function sign(n: i32): i32 { // 3
   if (n < 0) return -1; // 3: 1 2
