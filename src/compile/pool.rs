@@ -51,7 +51,7 @@ impl Workers {
         // A new worker of our own is neither stale nor a resident, so this ends with one at the latest.
         let outcome = loop {
             worker = match worker.compile(request)? {
-                Attempt::Done(outcome) => break outcome,
+                Attempt::Done(outcome) => break *outcome,
                 Attempt::Stale => self.take()?,
                 Attempt::ResidentLost => Worker::start(&self.root, self.toolchain()?, Tenure::Own)?,
             };

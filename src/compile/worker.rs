@@ -42,7 +42,7 @@ enum Link {
 
 /// How a request ended. Unless it is done, the worker is of no more use.
 pub enum Attempt {
-    Done(Outcome),
+    Done(Box<Outcome>),
     /// The transforms that it has loaded are out of date.
     Stale,
     ResidentLost,
@@ -116,7 +116,7 @@ impl Worker {
         self.memory = Some((self.memory.map_or(reply.memory, |(first, _)| first), reply.memory));
         self.is_worth_keeping = reply.inputs.complete && reply.memory <= MEMORY_LIMIT;
 
-        Ok(Attempt::Done(reply.into_outcome(&bytes)))
+        Ok(Attempt::Done(Box::new(reply.into_outcome(&bytes))))
     }
 
     pub fn is_bloated(&self) -> bool {

@@ -145,7 +145,7 @@ fn in_order(parts: Vec<Part>) -> Result<Vec<Part>, Error> {
     let missing: Vec<_> = missing.take(MAX_NAMED).map(|number| format!("{number}/{count}")).collect();
     match count - by_number.len() {
         0 => Ok(by_number.into_values().collect()),
-        ..=MAX_NAMED => Err(Error::Missing(missing.join(", "))),
+        1..=MAX_NAMED => Err(Error::Missing(missing.join(", "))),
         more => Err(Error::Missing(format!("{} and {} more", missing.join(", "), more - MAX_NAMED))),
     }
 }

@@ -161,3 +161,26 @@ fn a_save_during_a_run_is_not_lost() {
     watch.runs(&["FAIL b"]);
     watch.runs(&["FAIL a"]);
 }
+
+#[test]
+fn edited_transforms_and_imports_take_effect() {
+    let transform = |number: &str| {
+        let source = format!("@global export function made(): i32 {{ return {number}; }}");
+        format!(r#"export default class {{ afterParse(parser) {{ parser.parseFile("{source}", "made.ts", true); }} }}"#)
+    };
+    let config = |number| format!("export default {{ imports: {{ host: {{ given: () => {number} }} }} }};");
+    let spec = r#"@external("host", "given") declare function given(): i32;
+test("agree", () => { expect(made()).toBe(given()); });"#;
+    let project = Project::with_spec(spec)
+        .file("asconfig.json", r#"{ "options": { "transform": ["./make.mjs"] } }"#)
+        .file("make.mjs", "export default {")
+        .file("assay.config.js", config(1));
+    let watch = Watch::start(&project, &[]);
+    watch.runs(&["FAIL a"]);
+    save(&project, "make.mjs", &transform("1"));
+    watch.runs(&["PASS a"]);
+    save(&project, "make.mjs", &transform("2"));
+    watch.runs(&["FAIL a"]);
+    save(&project, "assay.config.js", &config(2));
+    assert!(watch.runs(&["PASS a"]).contains("on js"));
+}
