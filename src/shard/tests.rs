@@ -20,7 +20,7 @@ fn report() -> Value {
         "hits": [1, 0],
     }))
     .unwrap();
-    run.coverage = Some(Coverage { files: [("f.ts".to_owned(), file)].into() });
+    run.coverage = Some(Coverage { files: [("f.ts".to_owned(), file)].into(), ..Coverage::default() });
     json!({ "results": { "extra": { "assay": attachment(&run) } } })
 }
 

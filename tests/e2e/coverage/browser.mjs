@@ -28,7 +28,7 @@ try {
   await page.getByRole("link", { name: "sign.ts" }).click();
   await page.waitForLoadState();
   assert.deepEqual(await texts(".hits"), ["2×", "2×", "0×", "", "2×", ""]);
-  assert.deepEqual(await texts("#L2.partial :is(.arms, .note)"), ["1/2", "never true"]);
+  assert.deepEqual(await texts("#L2.partial :is(.arms, .note)"), ["1/2", "condition never true"]);
   assert.equal((await texts("#L3.missed .never-ran")).join(""), "return -1;");
   for (const line of ["L2", "L3", "L2"]) {
     await page.keyboard.press("n");

@@ -88,8 +88,9 @@ pub fn rows(file: &FileCoverage) -> Result<Vec<Row<'_>>, regress::Error> {
 
 fn note(role: Role) -> &'static str {
     match role {
-        Role::Then => "never true",
-        Role::Else | Role::MissingElse => "never false",
+        Role::Then => "condition never true",
+        Role::Else => "condition never false",
+        Role::MissingElse => "missing else never taken",
         Role::Case => "a case never ran",
         Role::Right => "the right operand never ran",
         Role::ShortCircuit => "the left operand never decided",
