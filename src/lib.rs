@@ -8,6 +8,7 @@ pub mod cache;
 pub mod cli;
 pub mod compile;
 pub mod coverage;
+pub mod custom_harness;
 pub mod discovery;
 pub mod files;
 pub mod harness;

@@ -1,9 +1,9 @@
 // Runs one custom reporter: loads it, replays each finished file to it, and tells assay how that went.
 
 import { Writable } from "node:stream";
-import { setImmediate } from "node:timers/promises";
 import { receive, send } from "../channel.mjs";
 import { importFromProject, redirect } from "../redirect.mjs";
+import { describeError, settled } from "../user-code.mjs";
 import { isReporter, replay } from "./replay.mjs";
 import { createContext } from "./tree.mjs";
 
@@ -26,7 +26,7 @@ reporter.stderr = process.stderr;
 
 for (let file = next(); file; file = next()) {
   replay(reporter, createContext(file));
-  await settled(reporter.onFlush?.());
+  await settled(reporter.onFlush?.(), "the promise of its onFlush can never settle");
 }
 
 // No callback marks the end of a run, so reporters use these events of the process. Ours comes after theirs.
@@ -37,16 +37,6 @@ setTimeout(() => process.exit(), LINGER_MS).unref();
 function next() {
   send("Done");
   return receive().message;
-}
-
-/** @param {unknown} promise */
-async function settled(promise) {
-  const stuck = () => fail("the promise of its onFlush can never settle");
-  process.once("beforeExit", stuck);
-  await promise;
-  process.off("beforeExit", stuck);
-  // Lets an unhandled rejection surface while assay is still listening.
-  await setImmediate();
 }
 
 /**
@@ -68,11 +58,6 @@ function forward(stream) {
  * @returns {never}
  */
 function fail(error) {
-  const text = error instanceof Error ? (error.stack ?? error.message) : String(error);
-  const ours = new URL("..", import.meta.url).href;
-  const isOurFrame = (/** @type {string} */ line) =>
-    /^\s+at /.test(line) && (line.includes(ours) || /\bnode:/.test(line));
-  const lines = text.split("\n").filter((line) => !isOurFrame(line));
-  send({ Failed: lines.join("\n") });
+  send({ Failed: describeError(error) });
   process.exit(1);
 }

@@ -15,7 +15,7 @@ use crate::compile::{Workers, resident};
 use crate::init::Style;
 use crate::results::Exit;
 use crate::settings::{Options, Project, ProjectOptions, Settings, config};
-use crate::{process, report};
+use crate::{custom_harness, process, report};
 
 /// What a shell reports for a command that Ctrl-C ended.
 const INTERRUPTED: i32 = 130;
@@ -141,6 +141,8 @@ fn completions(shell: clap_complete::Shell) -> Exit {
 fn complain(error: &anyhow::Error) -> Exit {
     let style = anstyle::AnsiColor::Red.on_default().bold();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {error:#}");
-    let is_process = error.is::<process::Error>() || matches!(error.downcast_ref(), Some(config::Error::Node(_)));
+    let is_process = error.is::<process::Error>()
+        || error.is::<custom_harness::LoadError>()
+        || matches!(error.downcast_ref(), Some(config::Error::Node(_)));
     if is_process { Exit::Infrastructure } else { Exit::Failed }
 }

@@ -11,8 +11,9 @@ use crate::files;
 pub const AS_PECT_CONFIG: &str = "as-pect.asconfig.json";
 
 /// What every build needs, whatever the project asks for. The worker gives `~assay` and the outputs their meaning.
-const ALWAYS: &str = "~lib/assay/entry.ts --lib ~assay --outFile output.wasm --sourceMap --debug \
-                      --exportStart _start --exportRuntime --noValidate --noColors";
+const GUEST: &str = "~lib/assay/entry.ts --lib ~assay";
+const ALWAYS: &str =
+    "--outFile output.wasm --sourceMap --debug --exportStart _start --exportRuntime --noValidate --noColors";
 
 /// How specs are built.
 #[derive(Clone, Debug, Default)]
@@ -23,6 +24,8 @@ pub struct Options {
     pub includes: Vec<String>,
     /// Passed on to `asc`, last.
     pub flags: Vec<String>,
+    /// What a custom harness has made of [`Self::flags`].
+    pub edited_flags: Option<Vec<String>>,
     /// What is to be written beside each spec.
     pub artifacts: BTreeSet<Artifact>,
     /// Whether the compiler's timings are wanted, which a cached build would not have.
@@ -47,6 +50,21 @@ impl Options {
         if self.coverage == Coverage::Survey {
             return vec!["--survey".to_owned()];
         }
+        let mut arguments: Vec<_> = self.includes.iter().map(|include| as_argument(include)).collect();
+        arguments.extend(words(GUEST));
+        arguments.extend((self.coverage != Coverage::Off).then(|| "--coverage".to_owned()));
+        match &self.edited_flags {
+            // The last value of a flag wins. `--noAssert` would let a false `assert` pass.
+            Some(flags) => {
+                arguments.extend(flags.iter().filter(|flag| *flag != "--noAssert").cloned().chain(words(ALWAYS)))
+            }
+            None => arguments.extend(self.flags(root)),
+        }
+        arguments
+    }
+
+    /// The arguments that a custom harness may edit.
+    pub fn flags(&self, root: &Path) -> Vec<String> {
         let config = match &self.as_config {
             Some(config) => files::relative(root, Path::new(config)),
             None if root.join(AS_PECT_CONFIG).is_file() => AS_PECT_CONFIG.to_owned(),
@@ -59,15 +77,17 @@ impl Options {
             false => "debug",
         };
 
-        let mut arguments: Vec<_> = self.includes.iter().map(|include| as_argument(include)).collect();
-        arguments.extend(ALWAYS.split_whitespace().map(str::to_owned));
+        let mut arguments: Vec<_> = words(ALWAYS).collect();
         arguments.extend(["--config".to_owned(), as_argument(&config), "--target".to_owned(), target.to_owned()]);
         arguments.extend(self.artifacts.iter().flat_map(|artifact| artifact.flags()).map(|flag| (*flag).to_owned()));
-        arguments.extend((self.coverage != Coverage::Off).then(|| "--coverage".to_owned()));
         arguments.extend(self.statistics.then(|| "--stats".to_owned()));
         arguments.extend(self.flags.iter().cloned());
         arguments
     }
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split_whitespace().map(str::to_owned)
 }
 
 /// Keeps a path that starts with a dash from being read as an option.

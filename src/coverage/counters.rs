@@ -58,8 +58,12 @@ impl Counters {
         self.instrumentation.counters.len() * COUNTER_BYTES
     }
 
-    pub fn into_coverage(self) -> Coverage {
-        let Instrumentation { files, counters, .. } = self.instrumentation;
+    pub fn reset(&self) {
+        lock(&self.totals).fill(0);
+    }
+
+    pub fn coverage(&self) -> Coverage {
+        let Instrumentation { files, counters, .. } = &self.instrumentation;
         let mut hits = vec![0_u64; files.iter().map(|file| file.probe_count).sum()];
         for (probes, total) in counters.iter().zip(lock(&self.totals).iter()) {
             for probe in probes {
@@ -69,7 +73,7 @@ impl Counters {
             }
         }
         let mut hits = hits.into_iter();
-        let files = files.into_iter().map(|Survey { path, text, mut points, mut branches, probe_count }| {
+        let files = files.iter().cloned().map(|Survey { path, text, mut points, mut branches, probe_count }| {
             points.sort_by_key(|point| (point.span.start, point.kind));
             branches.sort_by_key(|branch| branch.line);
             (path, FileCoverage { text, points, branches, hits: hits.by_ref().take(probe_count).collect() })

@@ -59,7 +59,7 @@ impl Settings {
         for path in sources.iter().flatten().filter(|path| !imported.contains(*path) && !specs.contains(path)) {
             match surveyor.build(path) {
                 Ok((build, _)) => {
-                    parts.extend(build.coverage.map(|it| Counters::new(it).into_coverage()));
+                    parts.extend(build.coverage.map(|it| Counters::new(it).coverage()));
                     coverage.warnings.extend(build.warnings);
                 }
                 Err(error) => run.problems.push(format!("the coverage of {path} is unknown: it {error}")),

@@ -8,14 +8,14 @@ pub mod wasmtime;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use self::choice::{Choice, open};
+pub use self::choice::{Choice, Engine};
 pub use self::wasi::{WASI_MODULE, Wasi};
 use crate::host::Host;
 use crate::module::{CodePosition, Fault, Module, Needs, export};
 use crate::results::{Cause, FileError};
 
 /// An engine, shared by all the threads of a run.
-pub trait Harness: Sync {
+pub trait Harness: Send + Sync {
     fn name(&self) -> &str;
 
     /// What must be added to a module before this engine runs it.

@@ -33,6 +33,12 @@ impl<'a> Session<'a> {
         self
     }
 
+    /// Calls an export of the spec's own. Nothing can be called after a trap.
+    pub fn call_export(&mut self, export: &str) -> Result<i32, Cause> {
+        self.instance.start_clock(self.timeout);
+        self.instance.guest().call(export, &[]).map_err(|trap| trap.cause)
+    }
+
     /// Leaves the guest's counters at zero, so that no saved state holds any counts.
     fn harvest(&mut self) -> Result<(), Cause> {
         let Some(counters) = self.counters else { return Ok(()) };

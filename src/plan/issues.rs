@@ -1,7 +1,7 @@
 //! Why a test was blocked, in the codes and keys of the run's metadata.
 
 use super::{NodeId, Outline};
-use crate::results::{Issue, IssueCode};
+use crate::results::{Blocked, Issue, IssueCode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Obstacle {
@@ -23,6 +23,11 @@ impl Obstacle {
             Self::Bailed(failed) => Some(failed),
             Self::Missing(_) | Self::Cycle | Self::Invalid => None,
         }
+    }
+
+    pub fn blocking(self, outline: &Outline, target: NodeId) -> Blocked {
+        let Issue { code: issue_type, issue_label, dependency_identity_key, .. } = self.issue(outline, target);
+        Blocked { node_index: outline.index(target).to_vec(), issue_type, issue_label, dependency_identity_key }
     }
 
     pub fn issue(self, outline: &Outline, target: NodeId) -> Issue {

@@ -129,7 +129,11 @@ impl Planner {
             planning_ok: !plan_issues.iter().any(|issue| issue.code.spoils_the_plan()),
             worker_count: if cores.get() == 1 { worker_count.min(1) } else { worker_count },
             plan_issues,
-            blocked: self.blocked().into_iter().map(|(node, obstacle)| obstacle.issue(&self.outline, node)).collect(),
+            blocked: self
+                .blocked()
+                .into_iter()
+                .map(|(node, obstacle)| obstacle.blocking(&self.outline, node))
+                .collect(),
         }
     }
 

@@ -65,7 +65,7 @@ fn print_logs(file: &FileResult) {
 
 fn summary(run: &RunResult, passed: bool) -> String {
     let tally = run.tally();
-    let hidden = count(run, |node| node.kind == Kind::Test && is_hidden(node));
+    let hidden = count(run, |node| node.kind == Kind::Test && node.is_hidden());
     let blocked = if tally.blocked > 0 { format!("{} blocked, ", tally.blocked) } else { String::new() };
     let (verdict, discovered) = (if passed { "PASS" } else { "FAIL" }, tally.total() - hidden);
     let harness = &run.harness;
@@ -73,10 +73,6 @@ fn summary(run: &RunResult, passed: bool) -> String {
         "{verdict} {} passed, {} failed, {blocked}{discovered} discovered with {harness}.",
         tally.passed, tally.failed
     )
-}
-
-fn is_hidden(node: &Node) -> bool {
-    matches!(node.status, Status::Skipped(Skip::Unfocused | Skip::Filtered))
 }
 
 fn count(run: &RunResult, holds: impl Fn(&Node) -> bool) -> usize {

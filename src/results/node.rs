@@ -24,6 +24,9 @@ pub struct Node {
     /// Taken away again once they have been compared with the stored ones.
     #[serde(skip)]
     pub snapshots: Vec<RecordedSnapshot>,
+    /// The callbacks that ran for a test with fresh state. Needed only while the file runs.
+    #[serde(skip)]
+    pub steps: Vec<Step>,
     /// In the order of declaration.
     pub children: Vec<Node>,
     pub duration: Duration,
@@ -57,6 +60,18 @@ pub enum Skip {
     Filtered,
     /// An `only` elsewhere left it out.
     Unfocused,
+}
+
+/// One hook or body in a test's run.
+#[derive(Clone, Debug)]
+pub struct Step {
+    pub phase: Phase,
+    /// How far below the root the node is that owns the callback.
+    pub owner_depth: usize,
+    /// How many of the test's outputs it made.
+    pub output_count: usize,
+    /// Kept even if it was expected.
+    pub failure: Option<Box<Failure>>,
 }
 
 /// Something that the guest printed.
@@ -116,6 +131,7 @@ impl Node {
             failures: Vec::new(),
             output: Vec::new(),
             snapshots: Vec::new(),
+            steps: Vec::new(),
             children: Vec::new(),
             duration: Duration::ZERO,
             heap_delta: 0,
@@ -134,6 +150,16 @@ impl Node {
 
     pub fn ran(&self) -> bool {
         matches!(self.status, Status::Passed | Status::Failed)
+    }
+
+    /// Whether a focus or a filter left it out.
+    pub fn is_hidden(&self) -> bool {
+        matches!(self.status, Status::Skipped(Skip::Unfocused | Skip::Filtered))
+    }
+
+    /// The node that these positions among children lead to, which must exist.
+    pub fn descendant(&mut self, slot: &[usize]) -> &mut Self {
+        slot.iter().fold(self, |node, position| &mut node.children[*position])
     }
 
     /// Whether nothing failed or was blocked in it or below it.

@@ -83,8 +83,19 @@ pub struct Planning {
     pub worker_count: usize,
     /// Sorted by their keys, as strings.
     pub plan_issues: Vec<Issue>,
-    /// For each blocked test the issue that blocked it, in the planner's order.
-    pub blocked: Vec<Issue>,
+    /// In the planner's order.
+    pub blocked: Vec<Blocked>,
+}
+
+/// A test with the first issue that blocked it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Blocked {
+    /// The ordinals of the children that lead from the root to it.
+    pub node_index: Vec<u32>,
+    pub issue_type: IssueCode,
+    pub issue_label: String,
+    pub dependency_identity_key: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

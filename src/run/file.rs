@@ -2,27 +2,23 @@
 
 use std::fs;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Instant;
 
+use super::Executor;
 use super::agenda::Job;
 use super::history::Scope;
 use crate::compile::{Build, Compiler};
-use crate::coverage::Counters;
-use crate::harness::Harness;
-use crate::host::{Host, Session};
-use crate::module::Module;
 use crate::results::{FileError, FileResult, Origin, Tally};
 use crate::settings::Settings;
-use crate::traversal::{Bail, Program, Starting, Traversed};
-use crate::{files, snapshot, traversal};
+use crate::traversal::{Bail, Starting};
+use crate::{files, traversal};
 
 pub type Built = Result<(Build, Origin), FileError>;
 
 pub struct FileRunner<'a> {
     pub settings: &'a Settings,
     pub compiler: &'a Compiler<'a>,
-    pub harness: &'a dyn Harness,
+    pub executor: &'a Executor,
 }
 
 impl FileRunner<'_> {
@@ -68,37 +64,10 @@ impl FileRunner<'_> {
             return file;
         }
         let clock = Instant::now();
-        let counters = build.coverage.take().map(Counters::new);
-        match self.execute(spec, build, counters.as_ref(), options, starting) {
-            Ok(Traversed { root, planning, warnings }) => {
-                (file.root, file.planning) = (root, planning);
-                file.warnings.extend(warnings);
-                if file.is_ok() && Tally::of([&file]).total() == 0 {
-                    file.warnings.push(format!("{spec} declares no tests"));
-                }
-                snapshot::settle(&self.settings.project.root, &mut file, self.settings.snapshots);
-            }
-            Err(error) => file.error = Some(error),
+        if let Err(error) = self.executor.run(self.settings, build, options, starting, &mut file) {
+            file.error = Some(error);
         }
-        FileResult { duration: clock.elapsed(), coverage: counters.map(Counters::into_coverage), ..file }
-    }
-
-    fn execute(
-        &self,
-        spec: &str,
-        build: Build,
-        counters: Option<&Counters>,
-        options: &traversal::Options,
-        starting: Starting<'_>,
-    ) -> Result<Traversed, FileError> {
-        let Settings { memory, timeout, .. } = self.settings;
-        let module = Arc::new(Module::new(spec, build.wasm, build.source_map, self.harness.needs(), *memory));
-        let loaded = self.harness.load(Arc::clone(&module))?;
-        let open = || -> Result<Box<dyn Program>, FileError> {
-            let instance = loaded.instantiate(Host::new(Arc::clone(&module)))?;
-            Ok(Box::new(Session::new(instance, *timeout).counting(counters)))
-        };
-        traversal::traverse(&open, options, starting)
+        FileResult { duration: clock.elapsed(), ..file }
     }
 }
 

@@ -1,18 +1,21 @@
 //! One run, from settings to verdict.
 
 mod agenda;
+mod executor;
 mod file;
 mod history;
 mod schedule;
+mod spec;
 
 use std::io::{self, Write};
 use std::time::{Instant, SystemTime};
 
 pub use self::agenda::Agenda;
+pub use self::executor::Executor;
 pub use self::file::FileRunner;
 pub use self::history::History;
+pub use self::spec::LoadedSpec;
 use crate::compile::{Compiler, Workers};
-use crate::harness;
 use crate::report::Reporter;
 use crate::results::{Event, FileResult, RunResult, Tally};
 use crate::settings::Settings;
@@ -24,9 +27,9 @@ pub fn run(settings: &Settings, workers: &Workers, reporters: &mut [Box<dyn Repo
     let project = &settings.project;
     let mut history = History::load(project);
     let agenda = Agenda::new(settings, settings.selection.find(&project.root)?, &history);
-    let harness = harness::open(settings)?;
-    let compiler = Compiler::new(workers, &project.cache, &settings.compile);
-    let runner = FileRunner { settings, compiler: &compiler, harness: &*harness };
+    let executor = Executor::open(settings)?;
+    let compiler = Compiler::new(workers, &project.cache, &executor.compile_options(settings));
+    let runner = FileRunner { settings, compiler: &compiler, executor: &executor };
     execute(&runner, &agenda, &mut history, reporters)
 }
 
@@ -38,7 +41,7 @@ pub fn execute(
     reporters: &mut [Box<dyn Reporter>],
 ) -> anyhow::Result<RunResult> {
     let (started, clock) = (SystemTime::now(), Instant::now());
-    let FileRunner { settings, compiler, harness } = *runner;
+    let FileRunner { settings, compiler, executor } = *runner;
     let plan = schedule::Plan::new(runner, &agenda.jobs)?;
     if agenda.lacks_failures {
         let _ = writeln!(io::stderr(), "No failures are recorded, so all specs run.");
@@ -56,7 +59,7 @@ pub fn execute(
     }
     let mut result = RunResult {
         files,
-        harness: harness.name().to_owned(),
+        harness: executor.name().to_owned(),
         problems,
         shard: agenda.shard.clone(),
         coverage: None,

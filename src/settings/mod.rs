@@ -107,6 +107,7 @@ impl Settings {
                 as_config: options.as_config.clone(),
                 includes: includes(&project, options)?,
                 flags: options.compiler_flags.clone(),
+                edited_flags: None,
                 artifacts: [Artifact::Module, Artifact::Text].into_iter().filter(|_| write_binaries).collect(),
                 statistics: options.show_stats,
                 coverage: match coverage {
@@ -122,7 +123,7 @@ impl Settings {
                 // Each instance would have JavaScript state of its own, so results could depend on who ran what.
                 spread: !options.update_snapshots && !config.supplies_imports,
             },
-            harness: options.harness.or(config.harness),
+            harness: options.harness.as_ref().or(config.harness.as_ref()).cloned(),
             timeout: Duration::from_millis(options.timeout.or(config.timeout).unwrap_or(DEFAULT_TIMEOUT_MS)),
             memory: memory(options)?,
             jobs,

@@ -95,11 +95,11 @@ pub struct Options {
     #[arg(long, value_name = "MS", value_parser = clap::value_parser!(u64).range(1..), help_heading = "Running")]
     pub timeout: Option<u64>,
 
-    /// The engine that runs the tests [default: js if the config supplies imports, or else wasmtime]
+    /// wasmtime, js, wazero, or the path or package of a custom harness [default: js if the config supplies imports, or else wasmtime]
     #[arg(long, value_name = "NAME", help_heading = "Running")]
     pub harness: Option<harness::Choice>,
 
-    /// How many files run at once [default: the number of cores]
+    /// How many files or tests run at once [default: the number of cores]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
     pub jobs: Option<NonZeroUsize>,
 

@@ -17,6 +17,7 @@ use std::time::Instant;
 pub use self::bail::Bail;
 pub use self::cores::Cores;
 pub use self::filter::{Filter, Pattern, Place};
+pub use self::isolated::{Probe, probe};
 use crate::harness::SavedState;
 use crate::host::{Callback, Observed, Scene};
 use crate::results::{Cause, FileError, Node, Planning};

@@ -9,16 +9,15 @@ use super::keys::Key;
 use super::notices;
 use crate::cache::Cache;
 use crate::compile::{Compiler, Workers};
-use crate::harness::{self, Harness};
 use crate::results::Origin;
-use crate::run::{self, Agenda, FileRunner, History};
+use crate::run::{self, Agenda, Executor, FileRunner, History};
 use crate::settings::{self, Options, Settings};
 use crate::{report, snapshot};
 
 pub struct Session {
     settings: Settings,
     workers: Workers,
-    harness: Box<dyn Harness>,
+    executor: Executor,
     history: History,
     pub dependencies: Dependencies,
     /// All the specs, as last found.
@@ -33,7 +32,7 @@ impl Session {
         let _ = workers.warm_up();
         let settings = Settings::resolve(root, options)?;
         Ok(Self {
-            harness: harness::open(&settings)?,
+            executor: Executor::open(&settings)?,
             history: History::load(&settings.project),
             dependencies: Dependencies::new(root),
             specs: Vec::new(),
@@ -104,8 +103,8 @@ impl Session {
         self.dependencies.begin(specs.iter());
         let agenda = Agenda { is_partial, ..Agenda::new(&self.settings, specs, &self.history) };
         let settings = &self.settings;
-        let compiler = Compiler::new(&self.workers, &settings.project.cache, &settings.compile);
-        let runner = FileRunner { settings, compiler: &compiler, harness: &*self.harness };
+        let compiler = Compiler::new(&self.workers, &settings.project.cache, &self.executor.compile_options(settings));
+        let runner = FileRunner { settings, compiler: &compiler, executor: &self.executor };
         let result = report::open(&settings.reports, &settings.project.root)
             .and_then(|mut reporters| run::execute(&runner, &agenda, &mut self.history, &mut reporters));
         let builds = compiler.into_inputs();
@@ -125,7 +124,8 @@ impl Session {
 
     /// A worker's first build is by far its slowest, so it should not be that of the first save.
     fn warm_up_on(&mut self, spec: &str) {
-        let _ = Compiler::new(&self.workers, &Cache::default(), &self.settings.compile).build(spec);
+        let _ =
+            Compiler::new(&self.workers, &Cache::default(), &self.executor.compile_options(&self.settings)).build(spec);
         self.is_warm = true;
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::footing::Level;
 use crate::host::{Callback, Declaration, Declared, Lineage, Scene};
-use crate::results::{Cause, Failure, HookKind, Mode, Node, Phase, Skip, Stack, Status};
+use crate::results::{Cause, Failure, HookKind, Mode, Node, Phase, Skip, Stack, Status, Step};
 use crate::traversal::Program;
 use crate::traversal::body::{Body, Child};
 
@@ -90,6 +90,7 @@ impl<'a> Attempt<'a> {
 
     /// Tells whether the callback returned.
     fn call(&mut self, callback: Callback, owner: Arc<Lineage>, phase: Phase) -> bool {
+        let owner_depth = owner.upwards().count();
         let mut observed = self.program.call(callback, Scene { owner, phase, ..self.scene.clone() });
         self.plan = observed.plan.take().or(self.plan.take());
         self.set_aside = observed.set_aside.or(self.set_aside);
@@ -99,7 +100,10 @@ impl<'a> Attempt<'a> {
             let reason = "a hook runs anew for each test with fresh state, so it cannot declare tests";
             observed.failure.get_or_insert_with(|| Cause::Misuse(reason.to_owned()).into());
         }
-        let Some(failure) = self.body.absorb(&mut self.node, observed, phase) else { return true };
+        let output_count = observed.output.len();
+        let failure = self.body.absorb(&mut self.node, observed, phase);
+        self.node.steps.push(Step { phase, owner_depth, output_count, failure: failure.clone().map(Box::new) });
+        let Some(failure) = failure else { return true };
         self.scene.error.get_or_insert_with(|| failure.message.clone().unwrap_or_else(|| failure.cause.to_string()));
         self.node.fail(failure);
         false

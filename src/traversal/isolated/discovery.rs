@@ -66,9 +66,9 @@ impl<'a> Discovery<'a> {
     /// Takes in the first run of a node's body, and returns the node's status.
     pub fn record(&mut self, id: NodeId, (node, body): Ran) -> &Status {
         let found = &mut self.tree[id].node;
-        let Node { status, failures, output, snapshots, duration, .. } = node;
+        let Node { status, failures, output, snapshots, steps, duration, .. } = node;
         (found.status, found.failures, found.output) = (status, failures, output);
-        (found.snapshots, found.duration) = (snapshots, duration);
+        (found.snapshots, found.steps, found.duration) = (snapshots, steps, duration);
         self.add_children(id, &body);
         &self.tree[id].node.status
     }

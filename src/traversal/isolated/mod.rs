@@ -4,6 +4,7 @@
 mod attempt;
 mod discovery;
 mod footing;
+mod probe;
 mod runner;
 mod spread;
 mod tree;
@@ -12,6 +13,7 @@ use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use self::discovery::Discovery;
+pub use self::probe::{Probe, probe};
 use self::runner::Runner;
 use self::tree::Tree;
 use super::body::Body;
@@ -61,7 +63,7 @@ pub fn run<'a>(context: Context<'a>, untouched: Option<Untouched<'a>>, handovers
     let mut snapshots = 0;
     file.root.walk(&mut |_, node| snapshots = node.snapshots.iter().fold(snapshots, |most, it| most.max(it.order + 1)));
     for Handover { index, slot } in handovers {
-        let stand_in = slot.iter().fold(&mut file.root, |node, position| &mut node.children[*position]);
+        let stand_in = file.root.descendant(slot);
         match tree.at(index).filter(|found| tree[*found].inherited.is_fresh) {
             Some(found) => *stand_in = tree.take(found),
             None => stand_in.fail(why_unreached(&tree, index)),

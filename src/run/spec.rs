@@ -1,0 +1,76 @@
+//! A spec's module on an engine, from which any number of instances can be made.
+
+use std::sync::Arc;
+
+use anyhow::anyhow;
+
+use crate::compile::Build;
+use crate::coverage::{Counters, Coverage};
+use crate::harness::{Harness, Loaded};
+use crate::host::{Host, Session};
+use crate::module::Module;
+use crate::results::{FileError, FileResult, Node, Tally};
+use crate::settings::Settings;
+use crate::snapshot;
+use crate::traversal::{self, Probe, Program, Starting, Traversed};
+
+pub struct LoadedSpec<'a> {
+    settings: &'a Settings,
+    module: Arc<Module>,
+    loaded: Box<dyn Loaded + 'a>,
+    counters: Option<Counters>,
+}
+
+impl<'a> LoadedSpec<'a> {
+    pub fn new(settings: &'a Settings, harness: &'a dyn Harness, spec: &str, build: Build) -> Result<Self, FileError> {
+        let module = Arc::new(Module::new(spec, build.wasm, build.source_map, harness.needs(), settings.memory));
+        let loaded = harness.load(Arc::clone(&module))?;
+        Ok(Self { settings, module, loaded, counters: build.coverage.map(Counters::new) })
+    }
+
+    /// Runs its tests into `file`, and settles their snapshots.
+    pub fn run(
+        &self,
+        options: &traversal::Options,
+        starting: Starting<'_>,
+        file: &mut FileResult,
+    ) -> Result<(), FileError> {
+        let Traversed { root, planning, warnings } = traversal::traverse(&|| self.program(), options, starting)?;
+        (file.root, file.planning) = (root, planning);
+        file.warnings.extend(warnings);
+        if file.is_ok() && Tally::of([&*file]).total() == 0 {
+            file.warnings.push(format!("{} declares no tests", file.path));
+        }
+        snapshot::settle(&self.settings.project.root, file, self.settings.snapshots);
+        Ok(())
+    }
+
+    pub fn probe(&self, probe: Probe, index: &[u32]) -> Option<Node> {
+        traversal::probe(&|| self.program(), probe, index)
+    }
+
+    /// Calls an export without arguments, in a new instance whose top-level code has run.
+    pub fn call(&self, export: &str) -> anyhow::Result<i32> {
+        let mut session = self.session()?;
+        let result = session.start().failure.map_or_else(|| session.call_export(export), |failure| Err(failure.cause));
+        result.map_err(|cause| anyhow!("failed to call zero-argument i32 export `{export}`: {cause}"))
+    }
+
+    /// What the instances that have ended have counted.
+    pub fn coverage(&self) -> Option<Coverage> {
+        self.counters.as_ref().map(Counters::coverage)
+    }
+
+    pub fn reset_coverage(&self) {
+        self.counters.iter().for_each(Counters::reset);
+    }
+
+    fn session(&self) -> Result<Session<'_>, FileError> {
+        let instance = self.loaded.instantiate(Host::new(Arc::clone(&self.module)))?;
+        Ok(Session::new(instance, self.settings.timeout).counting(self.counters.as_ref()))
+    }
+
+    fn program(&self) -> Result<Box<dyn Program + '_>, FileError> {
+        Ok(Box::new(self.session()?))
+    }
+}
