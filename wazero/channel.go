@@ -23,12 +23,19 @@ type channel struct {
 }
 
 func openChannel() *channel {
-	descriptor, err := strconv.Atoi(os.Getenv("ASSAY_CHANNEL"))
+	file, err := openPlace(os.Getenv("ASSAY_CHANNEL"))
 	if err != nil {
 		log.Fatal("this program is started by `assay --harness wazero`")
 	}
-	file := os.NewFile(uintptr(descriptor), "channel")
 	return &channel{reader: bufio.NewReaderSize(file, batchBytes), writer: bufio.NewWriterSize(file, 2*batchBytes)}
+}
+
+// The place is a descriptor, or on Windows the name of a pipe.
+func openPlace(place string) (*os.File, error) {
+	if descriptor, err := strconv.Atoi(place); err == nil {
+		return os.NewFile(uintptr(descriptor), "channel"), nil
+	}
+	return os.OpenFile(place, os.O_RDWR, 0)
 }
 
 // Sends a reply, with the events so far.

@@ -8,6 +8,8 @@ mod pages;
 mod terminal;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 #[cfg(unix)]
 pub use detached::*;
@@ -16,3 +18,5 @@ pub use pages::PageFile;
 pub use terminal::*;
 #[cfg(unix)]
 pub use unix::*;
+#[cfg(windows)]
+pub use windows::*;
