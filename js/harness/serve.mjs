@@ -1,5 +1,6 @@
 // Runs one instance after another, until assay closes the channel.
 
+import { writeSync } from "node:fs";
 import { flush, recordPrint, reply } from "./events.mjs";
 import { Guest, refusal } from "./guest.mjs";
 import { instantiate } from "./instantiate.mjs";
@@ -14,6 +15,10 @@ export async function serve(config) {
   divertPrinting((descriptor, bytes) => {
     recordPrint(descriptor, bytes);
     flush();
+  });
+  // Timers and promises run only between instances, where their failure would otherwise cost an innocent file.
+  process.on("uncaughtException", (error) => {
+    writeSync(2, `warning: the js harness caught a stray exception: ${describe(error)}\n`);
   });
   let guest = new Guest();
   for (;;) {

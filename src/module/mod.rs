@@ -150,6 +150,11 @@ impl Module {
         Self { name: name.to_owned(), wasm, source_map, needs, memory, prepared, positions }
     }
 
+    /// In bytes, as it was compiled.
+    pub fn size(&self) -> usize {
+        self.wasm.len()
+    }
+
     /// The bytes that an engine runs.
     pub fn prepared_bytes(&self) -> Result<&[u8], Error> {
         Ok(&self.prepared()?.rewritten.bytes)

@@ -109,19 +109,20 @@ test("has constants", () => { expect(JSMath.sqrt(JSMath.PI)).toBe(Math.sqrt(Math
 }
 
 #[test]
-fn an_import_that_hangs_or_exits_spares_the_other_files() {
+fn an_import_that_hangs_exits_or_rejects_spares_the_other_files() {
     let spec = |name: &str| {
         format!(r#"@external("os", "{name}") declare function call(): void; test("{name}", () => {{ call(); }});"#)
     };
     let config = r#"export default { imports: { os: {
-        hang() { console.log("last " + "words"); for (;;); }, exit() { process.exit(0); }, work() {} } } };"#;
+        hang() { console.log("last " + "words"); for (;;); }, exit() { process.exit(0); }, work() {},
+        async stray() { throw new Error("left " + "behind"); } } } };"#;
     let project = Project::new().file("assay.config.js", config);
-    for (file, name) in [("a.spec.ts", "hang"), ("b.spec.ts", "exit"), ("c.spec.ts", "work")] {
-        project.write(file, spec(name));
+    for (file, name) in (1..).zip(["hang", "exit", "stray", "work"]) {
+        project.write(&format!("{file}.spec.ts"), spec(name));
     }
     let run = project.run(&["--timeout", "300", "--jobs", "1"]);
     run.failed("hang", &["timed out after 300 ms"]).failed("exit", &["the js harness died"]).passed("work");
-    run.says("last words");
+    run.says("last words").says("left behind");
     assert_ne!(run.code, Some(0));
 }
 

@@ -4,7 +4,7 @@
 use std::num::NonZeroUsize;
 use std::sync::{Arc, OnceLock};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wasmtime::{Config, Engine, Strategy, WasmBacktraceDetails};
 
@@ -19,6 +19,9 @@ pub const THREAD_STACK: usize = 4 * GUEST_STACK;
 
 /// How often a running guest looks at the clock.
 const TICK: Duration = Duration::from_millis(10);
+
+/// About what Cranelift takes for each KiB of a module.
+const OPTIMISING_A_KIB: Duration = Duration::from_micros(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 enum Tier {
@@ -88,18 +91,17 @@ impl<'a> Code<'a> {
     ) -> Result<Self, FileError> {
         let (quick, optimised) = Default::default();
         let fingerprint = module.fingerprint();
-        let mut code = Self { engines, cache, wasi, module, fingerprint, quick, optimised, patience: TICK };
+        let patience = TICK + OPTIMISING_A_KIB * (module.size() >> 10) as u32;
+        let mut code = Self { engines, cache, wasi, module, fingerprint, quick, optimised, patience };
         if let Some(optimised) = code.cached(Tier::Optimised) {
             code.optimised = OnceLock::from(Ok(optimised));
             return Ok(code);
         }
-        let started = Instant::now();
         match code.cached(Tier::Quick).map_or_else(|| code.compile(Tier::Quick), Ok) {
             Ok(quick) => code.quick = OnceLock::from(quick),
             // Winch lacks some proposals. If the module is at fault, Cranelift says so too.
             Err(_) => _ = code.optimised()?,
         }
-        code.patience += started.elapsed() * 2;
         Ok(code)
     }
 
