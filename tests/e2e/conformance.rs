@@ -12,7 +12,7 @@ use crate::project::{Project, Run, repository};
 pub static WAZERO: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
     let Ok(go) = which::which("go") else {
         // Straight to the stream, since what a passing test prints is hidden.
-        writeln!(std::io::stderr(), "Go is not installed, so the tests of the wazero harness are skipped").unwrap();
+        std::io::stderr().write_all(b"Go is not installed, so the tests of the wazero harness are skipped\n").unwrap();
         return None;
     };
     let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join("assay-wazero");

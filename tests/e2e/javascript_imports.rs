@@ -101,7 +101,8 @@ test("has constants", () => { expect(JSMath.sqrt(JSMath.PI)).toBe(Math.sqrt(Math
         ("instantiate() { throw new Error('a bad ' + 'hook'); }", "a bad hook"),
         ("instantiate() {}", "must return the loader's result"),
         ("instantiate: () => new Promise(() => {})", "never finished"),
-        ("harness: 'v8'", "harness"),
+        ("harness: 7", "harness: invalid type"),
+        ("harness: 'wasmtime', imports: { text: { measure: () => 9 } }", "nothing supplies"),
     ] {
         project.write("assay.config.js", format!("export default {{ {keys} }};"));
         project.run(&[]).exits(1).says(complaint);
