@@ -34,7 +34,9 @@ enum Progress {
 impl<'a> Plan<'a> {
     pub fn new(runner: &'a FileRunner<'a>, jobs: &'a [Job]) -> anyhow::Result<Self> {
         let mut order: Vec<_> = (0..jobs.len()).collect();
-        order.sort_by_key(|index| Reverse(jobs[*index].priority));
+        if !runner.settings.in_turn {
+            order.sort_by_key(|index| Reverse(jobs[*index].priority));
+        }
         let (stale, ready): (Vec<_>, _) = order.into_iter().partition(|index| runner.must_compile(&jobs[*index].spec));
         if !stale.is_empty() {
             runner.compiler.workers().warm_up()?;
@@ -46,6 +48,7 @@ impl<'a> Plan<'a> {
         let Self { runner, jobs, .. } = self;
         let (width, bail) = (runner.settings.jobs, &Bail::new(runner.settings.bail));
         let workers = worker_count(self.stale.len(), width);
+        let in_turn = runner.settings.in_turn;
         let (to_compile, stale) = unbounded();
         let (to_run, runnable) = unbounded::<(usize, Option<Built>)>();
         let (to_report, progress) = unbounded();
@@ -62,10 +65,12 @@ impl<'a> Plan<'a> {
                     }
                 })?;
             }
-            for _ in 0..width.get().min(jobs.len()) {
+            for _ in 0..if in_turn { 1 } else { width.get().min(jobs.len()) } {
                 let (runnable, to_report) = (runnable.clone(), to_report.clone());
                 thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || {
-                    for (index, built) in runnable {
+                    let mut queue = Queue::new();
+                    let release = |(index, built)| if in_turn { queue.add(index, built) } else { vec![(index, built)] };
+                    for (index, built) in runnable.into_iter().flat_map(release) {
                         let job = &jobs[index];
                         let starting = |name: &str| send(&to_report, Progress::TestStarted(index, name.to_owned()));
                         let result = match bail.has_struck() {
@@ -85,17 +90,38 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// Holds back what arrives before its turn.
+struct Queue<T> {
+    next: usize,
+    early: BTreeMap<usize, T>,
+}
+
+impl<T> Queue<T> {
+    fn new() -> Self {
+        Self { next: 0, early: BTreeMap::new() }
+    }
+
+    /// Returns all whose turn has now come.
+    fn add(&mut self, index: usize, item: T) -> Vec<(usize, T)> {
+        self.early.insert(index, item);
+        let due: Vec<_> = (self.next..).map_while(|index| self.early.remove_entry(&index)).collect();
+        self.next += due.len();
+        due
+    }
+}
+
 fn in_order(jobs: &[Job], progress: Receiver<Progress>, mut tell: impl FnMut(Event<'_>)) -> Vec<FileResult> {
     let mut files = Vec::with_capacity(jobs.len());
-    let mut early = BTreeMap::new();
+    let mut queue = Queue::new();
     for step in progress {
         match step {
             Progress::TestStarted(index, name) => tell(Event::TestStarted { file: &jobs[index].spec, name: &name }),
-            Progress::FileFinished(index, file) => _ = early.insert(index, *file),
-        }
-        while let Some(file) = early.remove(&files.len()) {
-            tell(Event::FileFinished(&file));
-            files.push(file);
+            Progress::FileFinished(index, file) => {
+                for (_, file) in queue.add(index, *file) {
+                    tell(Event::FileFinished(&file));
+                    files.push(file);
+                }
+            }
         }
     }
     files

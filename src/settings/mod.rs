@@ -80,6 +80,8 @@ pub struct Settings {
     pub timeout: Duration,
     pub memory: MemoryLimits,
     pub jobs: NonZeroUsize,
+    /// Whether files run one after another, in their order, because each may leave JavaScript state for the next.
+    pub in_turn: bool,
     pub snapshots: snapshot::Mode,
     pub coverage: Option<coverage::Settings>,
     pub run_tests: bool,
@@ -127,6 +129,7 @@ impl Settings {
             timeout: Duration::from_millis(options.timeout.or(config.timeout).unwrap_or(DEFAULT_TIMEOUT_MS)),
             memory: memory(options)?,
             jobs,
+            in_turn: config.supplies_imports && options.jobs.is_none_or(|jobs| jobs.get() == 1),
             snapshots: match options.update_snapshots {
                 true => snapshot::Mode::Update,
                 false if is_ci() => snapshot::Mode::Check,

@@ -99,7 +99,7 @@ pub struct Options {
     #[arg(long, value_name = "NAME", help_heading = "Running")]
     pub harness: Option<harness::Choice>,
 
-    /// How many files or tests run at once [default: the number of cores]
+    /// How many files or tests run at once [default: the number of cores; 1 if the config supplies imports]
     #[arg(short, long, value_name = "N", help_heading = "Running")]
     pub jobs: Option<NonZeroUsize>,
 
