@@ -3,11 +3,14 @@
 use std::path::Path;
 
 use clap::Args;
+use clap::error::{ContextKind, ErrorKind};
 
 use crate::init::Style;
 use crate::report::{self, AspConsole, Detail, EntryFormat, Request};
 use crate::results::Exit;
 use crate::settings::Options;
+
+pub const COMMAND: &str = "asp";
 
 #[derive(Args)]
 #[command(args_override_self = true)]
@@ -56,8 +59,13 @@ impl Asp {
         }
         if self.init {
             report::print("[Log] Initializing test suite files.\n");
-            return super::init(root, Style::AsPect, |path| format!("[Log] Creating file: ./{path}\n"));
+            return super::init(root, Style::AsPect, |path| {
+                format!("[Log] Creating {}: ./{path}\n", if path.ends_with('/') { "folder" } else { "file" })
+            });
         }
+        // These two add up on assay's own command line.
+        self.options.include = Vec::from_iter(self.options.include.pop());
+        self.options.project.disclude = Vec::from_iter(self.options.project.disclude.pop());
         let formats = [
             (self.json, EntryFormat::Json),
             (self.csv, EntryFormat::Csv),
@@ -82,4 +90,22 @@ impl Asp {
             }));
         })
     }
+}
+
+/// A usage error in as-pect's words, where it has any.
+pub fn explain(error: &clap::Error) -> Option<String> {
+    let context = |kind| error.get(kind).map(ToString::to_string);
+    let argument = context(ContextKind::InvalidArg)?;
+    let trouble = match error.kind() {
+        ErrorKind::UnknownArgument => format!("unknown option '{argument}'"),
+        ErrorKind::InvalidValue if context(ContextKind::InvalidValue)?.is_empty() => {
+            let long = argument.strip_prefix("--")?.split(' ').next();
+            let command = Asp::augment_args(clap::Command::new(COMMAND));
+            let short = command.get_arguments().find(|flag| flag.get_long() == long)?.get_short();
+            let short = short.map(|short| format!("-{short}, ")).unwrap_or_default();
+            format!("option '{short}{}' argument missing", argument.to_lowercase())
+        }
+        _ => return None,
+    };
+    Some(format!("error: {trouble}\nRun `asp --help` for usage."))
 }

@@ -47,6 +47,7 @@ enum Command {
     /// Add a config and a passing example to the project, overwriting nothing
     Init,
     /// Run with as-pect's command line
+    #[command(name = asp::COMMAND)]
     Asp(asp::Asp),
     /// Run with as-harness's command line
     #[command(name = as_harness::COMMAND)]
@@ -60,8 +61,12 @@ pub fn main() -> ExitCode {
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {
-            let is_as_harness = std::env::args_os().nth(1).is_some_and(|command| command == as_harness::COMMAND);
-            match as_harness::explain(&error).filter(|_| is_as_harness) {
+            let in_other_words = match std::env::args_os().nth(1).unwrap_or_default().to_str() {
+                Some(asp::COMMAND) => asp::explain(&error),
+                Some(as_harness::COMMAND) => as_harness::explain(&error),
+                _ => None,
+            };
+            match in_other_words {
                 Some(explanation) => report::print_error(&format!("{explanation}\n")),
                 None => _ = error.print(),
             }

@@ -17,7 +17,8 @@ pub enum Style {
     AsPect,
 }
 
-/// Writes the files that the project lacks, overwrites none, and returns the paths of the new ones.
+/// Writes the files that the project lacks, overwrites none, and returns the paths of all that is new.
+/// A folder's path ends with a slash.
 pub fn scaffold(root: &Path, style: Style) -> anyhow::Result<Vec<String>> {
     let name = match style {
         Style::Assay => "assay",
@@ -39,11 +40,13 @@ pub fn scaffold(root: &Path, style: Style) -> anyhow::Result<Vec<String>> {
     }
 
     wanted.retain(|(path, _)| fs::symlink_metadata(root.join(path)).is_err());
+    let folders = ["assembly", TESTS].into_iter().filter(|folder| !root.join(folder).exists());
+    let folders: Vec<_> = folders.map(|folder| format!("{folder}/")).collect();
     for (path, contents) in &wanted {
         files::write_whole(&root.join(path), contents.as_bytes())
             .with_context(|| format!("{path} cannot be written"))?;
     }
-    Ok(wanted.into_iter().map(|(path, _)| path).collect())
+    Ok(folders.into_iter().chain(wanted.into_iter().map(|(path, _)| path)).collect())
 }
 
 /// Whether Node takes the project's `.js` files for modules.
