@@ -19,6 +19,7 @@ export { Actual, Expected, log, Reflect } from "./assay/globals/report";
 export { debug } from "./assay/core/imports";
 
 // For the methods that the reflection transform adds to classes.
+export { nameof as __assayNameOf } from "./builtins";
 export { compare as __assayCompare, compareContents as __assayCompareContents } from "./assay/core/equal";
 export { nameClass as __assayNameClass } from "./assay/core/imports";
 export {

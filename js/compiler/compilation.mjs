@@ -27,6 +27,10 @@ const GUEST_LIBRARY = "~assay";
 const GUEST_ENTRY = "~lib/assay/entry.ts";
 const GUEST_FOLDER = fileURLToPath(new URL("../../guest/", import.meta.url));
 
+/** The files that define as-pect's globals, from which editors add imports. */
+const AS_PECT_GLOBALS =
+  /\/node_modules\/@as-pect\/assembly\/assembly\/(index|internal\/(Actual|Expectation|Expected|log|Reflect|Test))\.ts$/;
+
 // Arguments of our own, which follow the file: to count what runs, and only to find what could.
 const COVERAGE = "--coverage";
 const SURVEY = "--survey";
@@ -129,6 +133,7 @@ export class Compilation {
     if (folder === GUEST_LIBRARY) return transforms.unwatched(() => readGuestFile(name));
     if (name === GUEST_ENTRY) return transforms.unwatched(() => readGuestFile("assay/entry.ts"));
     const file = path.resolve(folder, name);
+    if (AS_PECT_GLOBALS.test(file.replaceAll(path.sep, "/"))) return 'export * from "assay-globals";';
     // What is not source is a config or is read by a transform, so it bears on the transforms that are loaded.
     const inputs = name.endsWith(".ts") ? this.inputs : (transforms.watch?.inputs ?? this.inputs);
     const bytes = transforms.unwatched(() => inputs.read(file));

@@ -26,7 +26,7 @@ const OWN_LISTING = "__asHarnessAddReflectedValueKeyValuePairs";
 
 /** Under as-pect's rules a class's `==` has the last word. asc leaves out what follows a certain `return`. */
 const BY_OPERATOR = `if (isDefined(this.__assayHasEqOperator) && (!isDefined(__assayMembers) || !__walk.rules)) {
-  return this == changetype<this>(__other);
+  return <bool>(this == changetype<this>(__other));
 }`;
 
 /** A subclass of a standard collection gets here through an interface, and inherits no method for its elements. */
@@ -131,7 +131,7 @@ function methodsFor(compiler, declaration) {
   if (declares(OWN_EQUALS)) comparisons = [`if (!this.${OWN_EQUALS}(__other)) return false;`];
   if (declares(OWN_LISTING)) reflections = ["__assayReflectListed(this, __id, __walk);"];
   if (declaration.extendsType || declaration.implementsTypes)
-    reflections.push("__assayNameClass(__id, nameof<this>());");
+    reflections.push("__assayNameClass(__id, __assayNameOf<this>());");
   return [
     `${equalsHead} { ${BY_OPERATOR} ${comparisons.join("\n")} return true; }`,
     `${reflectHead} { ${reflections.join("\n")} }`,

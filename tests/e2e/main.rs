@@ -3,6 +3,7 @@
 mod coverage;
 mod project;
 
+mod as_pect;
 mod cache;
 mod conformance;
 mod custom_reporters;
@@ -13,6 +14,7 @@ mod javascript_imports;
 mod libraries;
 mod matchers;
 mod projects;
+mod random_edits;
 mod reports;
 mod reruns;
 mod resident;

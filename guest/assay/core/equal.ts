@@ -10,9 +10,9 @@ export function same<T>(left: T, right: T): bool {
     if (!changetype<usize>(left) || !changetype<usize>(right)) {
       return changetype<usize>(left) == changetype<usize>(right);
     }
-    return changetype<nonnull<T>>(left) == changetype<nonnull<T>>(right);
+    return <bool>(changetype<nonnull<T>>(left) == changetype<nonnull<T>>(right));
   } else {
-    return left == right;
+    return <bool>(left == right);
   }
 }
 
@@ -61,8 +61,12 @@ export function compare<T>(left: T, right: T, walk: Walk): bool {
 
 /** Looks inside two objects that are neither null nor the same one. */
 export function compareContents<T>(left: T, right: T, walk: Walk): bool {
-  if (isManaged<T>() && (idof<T>() == idof<ArrayBuffer>() || idof<T>() == idof<Object>())) {
+  if (isManaged<T>() && idof<T>() == idof<Object>()) {
     // Nothing is known of what an `Object` holds, so only a copy of it is surely equal.
+    if (!sameClass(changetype<usize>(left), changetype<usize>(right))) return false;
+    return sameBlocks(changetype<usize>(left), changetype<usize>(right));
+  } else if (isManaged<T>() && idof<T>() == idof<ArrayBuffer>()) {
+    // Its class is not asked for, since a buffer is often a string or a static array under `changetype`.
     return sameBlocks(changetype<usize>(left), changetype<usize>(right));
   } else if (left instanceof DataView) {
     return sameViews(left, right);
@@ -83,17 +87,21 @@ export function compareContents<T>(left: T, right: T, walk: Walk): bool {
   } else if (isDefined(left.__assayEqualsAsSubclass)) {
     return left.__assayEqualsAsSubclass(changetype<usize>(right), walk);
   } else if (isDefined(left.__assayEquals)) {
-    if (isManaged<T>() && classOf(changetype<usize>(left)) != classOf(changetype<usize>(right))) return false;
+    if (isManaged<T>() && !sameClass(changetype<usize>(left), changetype<usize>(right))) return false;
     return left.__assayEquals(changetype<usize>(right), walk);
   } else {
     return false;
   }
 }
 
-/** Whether two managed objects have the same class, size and bytes. */
+function sameClass(left: usize, right: usize): bool {
+  return classOf(left) == classOf(right);
+}
+
+/** Whether two managed objects have the same size and bytes. */
 function sameBlocks(left: usize, right: usize): bool {
   const size = load<u32>(left - 4);
-  return classOf(left) == classOf(right) && size == load<u32>(right - 4) && !memory.compare(left, right, size);
+  return size == load<u32>(right - 4) && !memory.compare(left, right, size);
 }
 
 function sameViews<T>(left: T, right: T): bool {

@@ -26,12 +26,12 @@ export class Expectation<T> {
   }
 
   toBe(expected: T, message: string = ""): void {
-    if (<i32>same<T>(this.actual, expected) == this._not) this.fail("toBe", null, reflect<T>(expected), message);
+    if (<i32>same<T>(this.actual, expected) == this._not) this.__fail("toBe", null, reflect<T>(expected), message);
   }
 
   toStrictEqual(expected: T, message: string = ""): void {
     if (<i32>equal<T>(this.actual, expected) == this._not) {
-      this.fail("toStrictEqual", null, reflect<T>(expected), message);
+      this.__fail("toStrictEqual", null, reflect<T>(expected), message);
     }
   }
 
@@ -41,29 +41,29 @@ export class Expectation<T> {
   }
 
   toBeTruthy(message: string = ""): void {
-    if (<i32>truthy<T>(this.actual) == this._not) this.fail("toBeTruthy", "Truthy", NO_VALUE, message);
+    if (<i32>truthy<T>(this.actual) == this._not) this.__fail("toBeTruthy", "Truthy", NO_VALUE, message);
   }
 
   toBeFalsy(message: string = ""): void {
-    if (<i32>truthy<T>(this.actual) != this._not) this.fail("toBeFalsy", "Falsy", NO_VALUE, message);
+    if (<i32>truthy<T>(this.actual) != this._not) this.__fail("toBeFalsy", "Falsy", NO_VALUE, message);
   }
 
   toBeNull(message: string = ""): void {
     if (!isReference<T>() && (!isInteger<T>() || isSigned<T>() || sizeof<T>() != sizeof<usize>())) {
       ERROR("toBeNull() needs a reference or a usize.");
     } else if (<i32>!changetype<usize>(this.actual) == this._not) {
-      this.fail("toBeNull", "null", NO_VALUE, message);
+      this.__fail("toBeNull", "null", NO_VALUE, message);
     }
   }
 
   toBeNaN(message: string = ""): void {
     if (!isFloat<T>()) ERROR("toBeNaN() needs a float.");
-    else if (<i32>isNaN<T>(this.actual) == this._not) this.fail("toBeNaN", "NaN", NO_VALUE, message);
+    else if (<i32>isNaN<T>(this.actual) == this._not) this.__fail("toBeNaN", "NaN", NO_VALUE, message);
   }
 
   toBeFinite(message: string = ""): void {
     if (!isFloat<T>()) ERROR("toBeFinite() needs a float.");
-    else if (<i32>isFinite<T>(this.actual) == this._not) this.fail("toBeFinite", "Finite", NO_VALUE, message);
+    else if (<i32>isFinite<T>(this.actual) == this._not) this.__fail("toBeFinite", "Finite", NO_VALUE, message);
   }
 
   toBeCloseTo(expected: T, places: i32 = 2, message: string = ""): void {
@@ -74,41 +74,41 @@ export class Expectation<T> {
       if (!isFinite<T>(this.actual)) trouble = "The actual value must be finite.";
       else if (!isFinite<T>(expected)) trouble = "The expected value must be finite.";
       if (changetype<usize>(trouble) || <i32>(abs<T>(expected - this.actual) < halfUnit(places)) == this._not) {
-        this.fail("toBeCloseTo", "close to", reflect<T>(expected), changetype<usize>(trouble) ? trouble : message);
+        this.__fail("toBeCloseTo", "close to", reflect<T>(expected), changetype<usize>(trouble) ? trouble : message);
       }
     }
   }
 
   toBeGreaterThan(expected: T, message: string = ""): void {
-    const actual = this.orderable("toBeGreaterThan", "greater than", expected);
+    const actual = this.__orderable("toBeGreaterThan", "greater than", expected);
     if (<i32>(actual > present<T>(expected)) == this._not) {
-      this.fail("toBeGreaterThan", "greater than", reflect<T>(expected), message);
+      this.__fail("toBeGreaterThan", "greater than", reflect<T>(expected), message);
     }
   }
 
   toBeGreaterThanOrEqual(expected: T, message: string = ""): void {
-    const actual = this.orderable("toBeGreaterThanOrEqual", "at least", expected);
+    const actual = this.__orderable("toBeGreaterThanOrEqual", "at least", expected);
     if (<i32>(actual >= present<T>(expected)) == this._not) {
-      this.fail("toBeGreaterThanOrEqual", "at least", reflect<T>(expected), message);
+      this.__fail("toBeGreaterThanOrEqual", "at least", reflect<T>(expected), message);
     }
   }
 
   toBeLessThan(expected: T, message: string = ""): void {
-    const actual = this.orderable("toBeLessThan", "less than", expected);
+    const actual = this.__orderable("toBeLessThan", "less than", expected);
     if (<i32>(actual < present<T>(expected)) == this._not) {
-      this.fail("toBeLessThan", "less than", reflect<T>(expected), message);
+      this.__fail("toBeLessThan", "less than", reflect<T>(expected), message);
     }
   }
 
   toBeLessThanOrEqual(expected: T, message: string = ""): void {
-    const actual = this.orderable("toBeLessThanOrEqual", "at most", expected);
+    const actual = this.__orderable("toBeLessThanOrEqual", "at most", expected);
     if (<i32>(actual <= present<T>(expected)) == this._not) {
-      this.fail("toBeLessThanOrEqual", "at most", reflect<T>(expected), message);
+      this.__fail("toBeLessThanOrEqual", "at most", reflect<T>(expected), message);
     }
   }
 
   toHaveLength(expected: i32, message: string = ""): void {
-    const actual = this.notNull("toHaveLength");
+    const actual = this.__notNull("toHaveLength");
     let length: i32;
     if (actual instanceof ArrayBuffer) length = actual.byteLength;
     else length = <i32>actual.length;
@@ -118,37 +118,37 @@ export class Expectation<T> {
   }
 
   toInclude<U>(expected: U, message: string = ""): void {
-    if (<i32>contains(this.notNull("toInclude"), expected) == this._not) {
-      this.fail("toInclude", "including", reflect<U>(expected), message);
+    if (<i32>contains(this.__notNull("toInclude"), expected) == this._not) {
+      this.__fail("toInclude", "including", reflect<U>(expected), message);
     }
   }
 
   toContain(expected: valueof<T>, message: string = ""): void {
-    if (<i32>contains(this.notNull("toContain"), expected) == this._not) {
-      this.fail("toContain", "including", reflect(expected), message);
+    if (<i32>contains(this.__notNull("toContain"), expected) == this._not) {
+      this.__fail("toContain", "including", reflect(expected), message);
     }
   }
 
   toIncludeEqual<U>(expected: U, message: string = ""): void {
-    if (<i32>containsEqual(this.notNull("toIncludeEqual"), expected) == this._not) {
-      this.fail("toIncludeEqual", "including", reflect<U>(expected), message);
+    if (<i32>containsEqual(this.__notNull("toIncludeEqual"), expected) == this._not) {
+      this.__fail("toIncludeEqual", "including", reflect<U>(expected), message);
     }
   }
 
   toContainEqual<U>(expected: U, message: string = ""): void {
-    if (<i32>containsEqual(this.notNull("toContainEqual"), expected) == this._not) {
-      this.fail("toContainEqual", "including", reflect<U>(expected), message);
+    if (<i32>containsEqual(this.__notNull("toContainEqual"), expected) == this._not) {
+      this.__fail("toContainEqual", "including", reflect<U>(expected), message);
     }
   }
 
   toThrow(message: string = ""): void {
-    if (<i32>!tryCall(this.notNull("toThrow")) == this._not) {
+    if (<i32>!tryCall(this.__notNull("toThrow")) == this._not) {
       fail("toThrow", this._not, CAUGHT, "Throws", NO_VALUE, message);
     }
   }
 
   toThrowWith(text: string, message: string = ""): void {
-    if (<i32>(!tryCall(this.notNull("toThrowWith")) && caughtMessageIncludes(text)) == this._not) {
+    if (<i32>(!tryCall(this.__notNull("toThrowWith")) && caughtMessageIncludes(text)) == this._not) {
       fail("toThrowWith", this._not, CAUGHT, "Throws with message:", reflect<string>(text), message);
     }
   }
@@ -158,13 +158,15 @@ export class Expectation<T> {
     reportSnapshot(reflect<T>(this.actual, false), name);
   }
 
-  private fail(matcher: string, relation: string | null, expected: i32, message: string | null): void {
+  // The underscores leave plain names to a project's subclass.
+
+  private __fail(matcher: string, relation: string | null, expected: i32, message: string | null): void {
     fail(matcher, this._not, reflect<T>(this.actual), relation, expected, message);
   }
 
   // These two guards fail with or without `not`.
 
-  private notNull(matcher: string): nonnull<T> {
+  private __notNull(matcher: string): nonnull<T> {
     if (isNullable<T>()) {
       if (!changetype<usize>(this.actual)) {
         fail(matcher, this._not, NO_VALUE, null, NO_VALUE, "The actual value must not be null.");
@@ -173,7 +175,7 @@ export class Expectation<T> {
     return present<T>(this.actual);
   }
 
-  private orderable(matcher: string, relation: string, expected: T): nonnull<T> {
+  private __orderable(matcher: string, relation: string, expected: T): nonnull<T> {
     let trouble: string | null = null;
     if (isNullable<T>()) {
       if (!changetype<usize>(expected)) trouble = "Value comparison fails, expected value is null.";
@@ -182,7 +184,7 @@ export class Expectation<T> {
       if (isNaN<T>(expected)) trouble = "Value comparison fails, expected value is NaN.";
       else if (isNaN<T>(this.actual)) trouble = "Value comparison fails, actual value is NaN.";
     }
-    if (changetype<usize>(trouble)) this.fail(matcher, relation, reflect<T>(expected), trouble);
+    if (changetype<usize>(trouble)) this.__fail(matcher, relation, reflect<T>(expected), trouble);
     return present<T>(this.actual);
   }
 }

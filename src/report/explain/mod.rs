@@ -44,13 +44,16 @@ pub fn expected(failure: &Failure, profile: &Profile) -> Option<String> {
     }
 }
 
-/// Where two values that should have been equal differ, if they are too large to tell at a glance.
+/// Where two values that should have been equal differ, if that cannot be told at a glance.
 pub fn differences(failure: &Failure) -> Option<String> {
     let (Some(actual), Some(Expected { wanted: Wanted::Value(expected), negated: false })) =
         (&failure.actual, &failure.expected)
     else {
         return None;
     };
+    if values::are_twins(actual, expected) {
+        return Some(values::TWINS.to_owned());
+    }
     let is_large = |text: String| text.contains('\n') || text.len() > Profile::SUMMARY.line;
     [actual, expected].iter().any(|value| is_large(value.print(&Profile::SUMMARY))).then(|| {
         let mut sheet = Sheet::new(&Palette::PLAIN);

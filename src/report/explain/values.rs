@@ -9,6 +9,19 @@ use crate::value::{PartId, Profile, Shape, Value, decode, text};
 /// The lines that are shown of a snapshot that has nothing to be compared with.
 const MAX_LONE_LINES: usize = 20;
 
+/// It starts with as-pect's words for this.
+pub(super) const TWINS: &str =
+    "Serializes to same value. They are two objects with the same contents, which do not compare as equal.";
+
+/// Whether nothing but their addresses, or their own `==`, tells two objects apart.
+pub(super) fn are_twins(actual: &Value, expected: &Value) -> bool {
+    is_object(actual) && diff(actual, expected).differences.is_empty()
+}
+
+fn is_object(value: &Value) -> bool {
+    matches!(value.part(Value::ROOT).shape, Shape::List(..) | Shape::Record(..))
+}
+
 /// What was expected, with one `Not` if it was negated.
 pub(super) fn wanted(expected: &Expected, print: impl Fn(&Value) -> String) -> String {
     let not = if expected.negated { "Not " } else { "" };
@@ -40,9 +53,9 @@ pub(super) fn differences(sheet: &mut Sheet, actual: &Value, expected: &Value) {
     let diff = diff(actual, expected);
     let Some(first) = diff.differences.first() else {
         both(sheet, Some(actual), Some(&Expected { wanted: Wanted::Value(expected.clone()), negated: false }));
-        if matches!(actual.part(Value::ROOT).shape, Shape::List(..) | Shape::Record(..)) {
+        if is_object(actual) {
             sheet.gap();
-            sheet.text(sheet.palette.plain, "They have the same contents, but do not compare as equal.");
+            sheet.text(sheet.palette.plain, TWINS);
         }
         return;
     };

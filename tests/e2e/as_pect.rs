@@ -1,0 +1,102 @@
+//! What as-pect's users rely on beyond its matchers: its command line, its order of running and its leniency.
+
+use crate::project::{COMPILERS, Project};
+
+#[test]
+fn usage_errors_have_as_pects_words_and_the_last_flag_wins() {
+    let project = Project::with_spec("test('a', () => { expect(chosen()).toBe(2); });")
+        .file("one.ts", "@global export function chosen(): i32 { return 1; }")
+        .file("two.ts", "@global export function chosen(): i32 { return 2; }");
+    for (arguments, complaint) in [
+        (&["--bogus"][..], "error: unknown option '--bogus'"),
+        (&["-t"], "error: option '-t, --test <regex>' argument missing"),
+        (&["--memory-size"], "error: option '--memory-size <pages>' argument missing"),
+        (&["-g", "("], "--group"),
+        (&["--memory-size=-1"], "--memory-size"),
+        (&["--memory-size", "20", "--memory-max", "10"], "--memory-max must be at least --memory-size"),
+        (&["-c", "gone.js"], "gone.js"),
+        (&["-a", "gone.json"], "gone.json"),
+    ] {
+        assert_eq!(project.call(&[&["asp"], arguments].concat()).exits(1).says(complaint).stdout, "");
+    }
+    project.call(&["asp", "-d", "spec", "-d", "other", "-i", "one.ts", "--include=two.ts"]).exits(0).says("1 / 1");
+    project.call(&["asp", "--init"]).says("[Log] Creating folder: ./assembly/__tests__/");
+}
+
+#[test]
+fn hooks_and_bodies_run_in_as_pects_order() {
+    let project = Project::with_spec(
+        r#"let steps = "";
+function note(step: string): void { steps += step + " "; }
+beforeAll(() => { note("start"); });
+beforeEach(() => { note("("); });
+afterEach(() => { note(")"); });
+afterAll(() => { log(steps); });
+it("first", () => { note("first"); it("nested", () => { note("nested"); }); });
+describe("group", () => {
+  note("body");
+  it("fails", () => { note("fails"); unreachable(); });
+  beforeEach(() => { note("["); });
+  beforeEach(() => { note("{"); });
+  afterEach(() => { note("]"); });
+  afterAll(() => { note("done"); });
+  xit("never", () => { note("never"); });
+});
+describe("empty", () => { beforeAll(() => { note("empty"); }); });
+throws("negated", () => { it("abandoned", () => { note("abandoned"); }); unreachable(); }, "not compared");
+describe();"#,
+    );
+    let run = project.call(&["asp", "--verbose"]);
+    run.says("start ( first ( nested ) ) body ( [ { fails ] ) done empty ( ) ");
+    run.exits(1).says("[Tests]: 3 / 4").says("[Todo]: never");
+}
+
+#[test]
+fn files_that_share_javascript_state_run_in_order_in_one_process() {
+    let config = "let turn = 0; export default { imports: { host: { turn: () => turn++ } } };";
+    let project = Project::new().file("assay.config.js", config);
+    for turn in 0..6 {
+        // Later files take longer, and long files would start first.
+        let wait = format!("for (const end = Date.now() + {turn} * 20; Date.now() < end;) {{}}");
+        let spec = format!("test('turn {turn}', () => {{ expect(turn()).toBe({turn}); {wait} }});");
+        project.write(
+            &format!("{turn}.spec.ts"),
+            format!("@external('host', 'turn') declare function turn(): i32;\n{spec}"),
+        );
+    }
+    project.run(&[]).exits(0).counts(6, 0);
+    project.edit("0.spec.ts", "turn 0", "edited");
+    project.run(&[]).exits(0).counts(6, 0).says("5 from the cache");
+}
+
+#[test]
+fn odd_code_that_as_pect_accepts_is_accepted() {
+    let spec = r#"
+import { expect, Expectation } from "@as-pect/assembly/assembly/internal/Expectation";
+import { it } from "./node_modules/@as-pect/assembly/assembly/internal/Test";
+
+function nameof(id: i32): i32 { return id; }
+class Base { id: i32 = nameof(1); }
+class Derived extends Base {}
+class Loose { @operator("==") matches(other: Loose): i32 { return 2; } }
+class Own<T> extends Expectation<T> {
+  constructor(actual: T) { super(actual); }
+  fail(): void { this.not.toBe(this.actual); }
+}
+
+it("a buffer under changetype", () => {
+  const bytes: StaticArray<u8> = [1, 2];
+  expect(changetype<ArrayBuffer>(bytes)).toStrictEqual(changetype<ArrayBuffer>(bytes).slice());
+  expect<Object>(bytes).not.toStrictEqual(changetype<ArrayBuffer>(bytes).slice());
+});
+it("a builtin's name in use", () => { expect(new Derived()).toStrictEqual(new Derived()); });
+it("an overload that gives a number", () => { expect(new Loose()).toBe(new Loose()); expect(new Loose()).toStrictEqual(new Loose()); });
+throws("a subclass of Expectation", () => { new Own<i32>(1).fail(); });
+it("twins", () => { expect(new Base()).toBe(new Base()); });
+"#;
+    for compiler in COMPILERS {
+        let project = Project::with_compiler(compiler).file("a.spec.ts", spec);
+        project.run(&[]).counts(4, 1).failed("twins", &["Serializes to same value."]);
+        project.call(&["asp"]).says("Serializes to same value.");
+    }
+}
