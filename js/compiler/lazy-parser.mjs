@@ -7,9 +7,9 @@
  */
 
 /** Braces, and what may hide them. A backtick ends the search: templates nest. */
-const BRACES = /[{}`]|\/\/.*|\/\*[^]*?\*\/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
+const BRACES = /[{}`]|\/\/.*|\/\*[\s\S]*?\*\/|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'/g;
 /** The rest of a call whose one argument is a long list of numbers. */
-const TABLE = /\[(?:[\w\s,.+-]|\/\/.*|\/\*[^]*?\*\/){200,}?\](?=\))/y;
+const TABLE = /\[(?:[\w\s,.+-]|\/\/.*|\/\*[\s\S]*?\*\/){200,}?\](?=\))/y;
 
 /**
  * @param {import("./compilation.mjs").Compiler} compiler

@@ -71,7 +71,7 @@ impl<'a> Visitor<'a> {
     }
 
     pub fn answer(&mut self, module: usize, question: Question) -> anyhow::Result<Value> {
-        let module = self.modules.get(module).context("there is no such module")?;
+        let module = self.modules.get_mut(module).context("there is no such module")?;
         Ok(match question {
             Question::Start => {
                 let mut file = FileResult::new(&self.spec, Origin::Compiled);

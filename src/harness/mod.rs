@@ -28,6 +28,11 @@ pub trait Harness: Send + Sync {
 pub trait Loaded: Sync {
     /// Runs none of the guest's code. Its imports go to `host`.
     fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError>;
+
+    /// Whether its instances were given up for faster code, so that what they did must be done again. True once at most.
+    fn start_over(&mut self) -> bool {
+        false
+    }
 }
 
 /// An instance, between calls.
@@ -99,6 +104,9 @@ impl Trap {
     fn explained_by(self, fault: i32) -> Self {
         let cause = match (Fault::from_code(fault), self.cause) {
             (_, lost @ Cause::HarnessLost(_)) => lost,
+            (Some(Fault::StuckAllocator), _) => {
+                Cause::HarnessLost("a damaged heap keeps the allocator in a loop".into())
+            }
             (Some(Fault::StackOverflow), _) => Cause::StackOverflow,
             (Some(Fault::OutOfMemory), Cause::Unreachable) => Cause::OutOfMemory,
             (_, cause) => cause,

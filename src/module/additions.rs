@@ -1,12 +1,14 @@
 //! The functions and globals that are appended to a module.
 
-use wasm_encoder::{BlockType, Function, InstructionSink, ValType};
+use wasm_encoder::{BlockType, Function, InstructionSink, MemArg, ValType};
 
 use super::outline::Outline;
 use super::{Error, Fault, MemoryLimits, Needs, PAGE_SIZE};
 
 /// How many loop turns and calls pass between two looks at the clock.
 const FUEL: i32 = 20_000;
+/// A call of an import may do much work, so it counts as this many turns.
+const IMPORT_FUEL: i32 = 200;
 /// Filling or copying 2 to the power of this many bytes counts as one turn.
 const BYTES_PER_FUEL_BITS: i32 = 6;
 const PAGE_BITS: i32 = PAGE_SIZE.ilog2().cast_signed();
@@ -58,11 +60,11 @@ pub struct Layout<'a> {
 impl Layout<'_> {
     /// The new index of one of the module's own functions. The tick import goes after the other imports.
     pub fn function(&self, original: u32) -> u32 {
-        original.saturating_add(u32::from(self.needs.deadline_checks && original >= self.outline.imported_functions))
+        original.saturating_add(u32::from(original >= self.outline.imported_functions))
     }
 
     pub fn original_function(&self, function: u32) -> u32 {
-        function - u32::from(self.needs.deadline_checks && function > self.outline.imported_functions)
+        function - u32::from(function > self.outline.imported_functions)
     }
 
     pub fn added(&self, added: Added) -> u32 {
@@ -106,7 +108,7 @@ impl Layout<'_> {
             }
             Added::Collect => {
                 if let Some(collect) = export("__collect") {
-                    code.call(collect);
+                    code.i32_const(0).global_set(self.counter(Counter::Fuel)).call(collect);
                 }
             }
             Added::Recover => {
@@ -167,9 +169,21 @@ impl Layout<'_> {
         code.unreachable().end().i32_const(0);
     }
 
-    pub fn burn_fuel(&self, code: &mut InstructionSink<'_>) {
-        let fuel = self.counter(Counter::Fuel);
-        code.global_get(fuel).i32_const(1).i32_sub().global_set(fuel);
+    /// Takes the place of the `memory.fill` that clears a frame of the shadow stack, for which engines call the host.
+    pub fn clear_frame(&self, code: &mut InstructionSink<'_>, length: u32) {
+        for offset in (0..length).step_by(8) {
+            let place = MemArg { offset: offset.into(), align: 2, memory_index: 0 };
+            code.global_get(self.stack_pointer());
+            if length - offset >= 8 {
+                code.i64_const(0).i64_store(place)
+            } else {
+                code.i32_const(0).i32_store(place)
+            };
+        }
+    }
+
+    pub fn burn_fuel_for_import(&self, code: &mut InstructionSink<'_>) {
+        self.burn_fuel(code, IMPORT_FUEL);
     }
 
     /// Comes before a bulk memory operation, whose last operand is its length.
@@ -181,10 +195,23 @@ impl Layout<'_> {
 
     pub fn check_deadline(&self, code: &mut InstructionSink<'_>) {
         let fuel = self.counter(Counter::Fuel);
-        self.burn_fuel(code);
+        self.burn_fuel(code, 1);
         // Unsigned, so that it is due as well when the collector has burnt far past zero.
         code.global_get(fuel).i32_const(FUEL).i32_gt_u().if_(BlockType::Empty);
         code.i32_const(FUEL).global_set(fuel).call(self.outline.imported_functions).end();
+    }
+
+    /// For the allocator, which no timeout may stop. Its fuel wraps around only if a damaged heap has sent it in circles.
+    pub fn check_not_stuck(&self, code: &mut InstructionSink<'_>) {
+        self.burn_fuel(code, 1);
+        code.global_get(self.counter(Counter::Fuel)).i32_const(FUEL).i32_gt_s().if_(BlockType::Empty);
+        self.set_fault(code, Fault::StuckAllocator);
+        code.unreachable().end();
+    }
+
+    fn burn_fuel(&self, code: &mut InstructionSink<'_>, amount: i32) {
+        let fuel = self.counter(Counter::Fuel);
+        code.global_get(fuel).i32_const(amount).i32_sub().global_set(fuel);
     }
 
     fn set_fault(&self, code: &mut InstructionSink<'_>, fault: Fault) {

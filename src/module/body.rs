@@ -4,6 +4,7 @@ use wasm_encoder::InstructionSink;
 use wasmparser::{FunctionBody, Operator};
 
 use super::additions::{Added, Layout};
+use super::outline::Outline;
 
 /// A place from which rewritten code runs in step with the original.
 #[derive(Clone, Copy)]
@@ -19,63 +20,75 @@ pub struct Body {
     pub anchors: Vec<Anchor>,
 }
 
-/// How far the instructions just seen go along the guest's stack check: `stack pointer < end of data`.
-#[derive(Clone, Copy)]
-enum StackCheck {
-    None,
-    Pointer,
-    Limit,
-}
+/// The longest fill of a constant length that becomes plain stores.
+const SHORT_FILL: i32 = 256;
 
 pub fn rewrite(wasm: &[u8], body: &FunctionBody<'_>, function: u32, layout: &Layout<'_>) -> wasmparser::Result<Body> {
-    let checks_deadline = layout.needs.deadline_checks && !layout.outline.is_runtime(function);
+    use Operator::*;
+    let outline = layout.outline;
+    let is_runtime = outline.is_runtime(function);
+    let is_stack_pointer = |global: &u32| Some(*global) == outline.stack_pointer;
     let mut reader = body.get_operators_reader()?;
     let mut splicer = Splicer::new(wasm, body.range().start);
-    let mut stack_check = StackCheck::None;
+    // The three instructions before this one, each with its offset.
+    let mut recent = [(Nop, 0), (Nop, 0), (Nop, 0)];
 
-    if checks_deadline && makes_calls(body)? {
+    if !is_runtime && may_recurse(body, function, outline)? {
         layout.check_deadline(&mut splicer.insert_at(reader.original_position()));
     }
     while !reader.eof() {
         let (operator, start) = reader.read_with_offset()?;
         let end = reader.original_position();
-        match operator {
-            Operator::MemorySize { .. } => layout.size(&mut splicer.replace(start, end)),
-            Operator::MemoryGrow { .. } => _ = splicer.replace(start, end).call(layout.added(Added::Grow)),
-            Operator::I32LtS if matches!(stack_check, StackCheck::Limit) => {
+        match (&recent, &operator) {
+            (_, MemorySize { .. }) => layout.size(&mut splicer.replace(start, end)),
+            (_, MemoryGrow { .. }) => _ = splicer.replace(start, end).call(layout.added(Added::Grow)),
+            ([_, (GlobalGet { global_index }, _), (GlobalGet { .. } | I32Const { .. }, _)], I32LtS)
+                if is_stack_pointer(global_index) =>
+            {
                 layout.trap_on_stack_overflow(&mut splicer.insert_at(end));
             }
-            _ if !layout.needs.deadline_checks => {}
-            Operator::Call { function_index } => _ = splicer.replace(start, end).call(layout.function(function_index)),
-            Operator::ReturnCall { function_index } => {
-                splicer.replace(start, end).return_call(layout.function(function_index));
+            (
+                [(GlobalGet { global_index }, first), (I32Const { value: 0 }, _), (I32Const { value: length }, _)],
+                MemoryFill { .. },
+            ) if is_stack_pointer(global_index) && (4..=SHORT_FILL).contains(length) && length % 4 == 0 => {
+                layout.clear_frame(&mut splicer.replace(*first, end), length.cast_unsigned());
             }
-            Operator::RefFunc { function_index } => {
-                splicer.replace(start, end).ref_func(layout.function(function_index));
+            ([.., (I32Const { value: 0..=SHORT_FILL }, _)], MemoryCopy { .. } | MemoryFill { .. }) => {}
+            (_, MemoryCopy { .. } | MemoryFill { .. }) => layout.burn_fuel_by_length(&mut splicer.insert_at(start)),
+            (_, Call { function_index }) => {
+                let code = &mut splicer.replace(start, end);
+                if *function_index < outline.imported_functions && !is_runtime {
+                    layout.burn_fuel_for_import(code);
+                }
+                code.call(layout.function(*function_index));
             }
-            Operator::Loop { .. } if checks_deadline => layout.check_deadline(&mut splicer.insert_at(end)),
-            Operator::Loop { .. } => layout.burn_fuel(&mut splicer.insert_at(end)),
-            Operator::MemoryCopy { .. } | Operator::MemoryFill { .. } => {
-                layout.burn_fuel_by_length(&mut splicer.insert_at(start))
+            (_, ReturnCall { function_index }) => {
+                splicer.replace(start, end).return_call(layout.function(*function_index));
             }
+            (_, RefFunc { function_index }) => {
+                _ = splicer.replace(start, end).ref_func(layout.function(*function_index))
+            }
+            (_, Loop { .. }) if is_runtime => layout.check_not_stuck(&mut splicer.insert_at(end)),
+            (_, Loop { .. }) => layout.check_deadline(&mut splicer.insert_at(end)),
             _ => {}
         }
-        stack_check = match (stack_check, operator) {
-            (_, Operator::GlobalGet { global_index }) if Some(global_index) == layout.outline.stack_pointer => {
-                StackCheck::Pointer
-            }
-            (StackCheck::Pointer, Operator::GlobalGet { .. } | Operator::I32Const { .. }) => StackCheck::Limit,
-            _ => StackCheck::None,
-        };
+        recent.rotate_left(1);
+        recent[2] = (operator, start);
     }
     Ok(splicer.finish(body.range().end))
 }
 
-/// A function that calls nothing cannot recurse, so only its loops need checks.
-fn makes_calls(body: &FunctionBody<'_>) -> wasmparser::Result<bool> {
+/// Every cycle of calls has one that is indirect or goes to no earlier function. asc puts a function after those that
+/// it calls, so few functions make such a call, and small ones stay free of checks.
+fn may_recurse(body: &FunctionBody<'_>, function: u32, outline: &Outline) -> wasmparser::Result<bool> {
+    use Operator::*;
     for operator in body.get_operators_reader()? {
-        if let Operator::Call { .. } | Operator::CallIndirect { .. } | Operator::ReturnCall { .. } = operator? {
-            return Ok(true);
+        match operator? {
+            Call { function_index } | ReturnCall { function_index }
+                if function_index < function || outline.is_runtime(function_index) => {}
+            Call { .. } | ReturnCall { .. } => return Ok(true),
+            CallIndirect { .. } | ReturnCallIndirect { .. } | CallRef { .. } | ReturnCallRef { .. } => return Ok(true),
+            _ => {}
         }
     }
     Ok(false)

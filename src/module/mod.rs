@@ -44,7 +44,9 @@ pub mod export {
     pub const JOIN_VECTORS: &str = "assay.join_vectors";
 }
 
-/// The import through which a module with deadline checks asks whether to go on. It traps to say no.
+/// The import through which a module asks now and then whether to go on. It traps to say no.
+///
+/// V8 and wazero cannot interrupt a call and keep the instance, and wasmtime's own checks slow inlined code by half.
 pub const TICK_IMPORT: (&str, &str) = ("assay", "tick");
 
 pub const PAGE_SIZE: usize = 1 << 16;
@@ -54,11 +56,12 @@ pub const PAGE_SIZE: usize = 1 << 16;
 pub enum Fault {
     OutOfMemory = 1,
     StackOverflow = 2,
+    StuckAllocator = 3,
 }
 
 impl Fault {
     pub fn from_code(code: i32) -> Option<Self> {
-        [Self::OutOfMemory, Self::StackOverflow].into_iter().find(|fault| *fault as i32 == code)
+        [Self::OutOfMemory, Self::StackOverflow, Self::StuckAllocator].into_iter().find(|fault| *fault as i32 == code)
     }
 }
 
@@ -67,8 +70,6 @@ impl Fault {
 pub struct Needs {
     /// Define an imported memory, table or constant in the module itself, since no JavaScript supplies one.
     pub self_contained: bool,
-    /// Call [`TICK_IMPORT`] now and then, since the engine cannot interrupt a call and keep the instance.
-    pub deadline_checks: bool,
     /// Export vector globals as halves, since the engine cannot read a `v128`.
     pub scalar_state: bool,
     /// Rename an import that is repeated with another signature, since the engine links by name.
@@ -78,13 +79,8 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub const NOTHING: Self = Self {
-        self_contained: false,
-        deadline_checks: false,
-        scalar_state: false,
-        distinct_imports: false,
-        debug_sections: false,
-    };
+    pub const NOTHING: Self =
+        Self { self_contained: false, scalar_state: false, distinct_imports: false, debug_sections: false };
 }
 
 /// The guest's memory, in pages.

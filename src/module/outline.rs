@@ -60,8 +60,9 @@ impl Outline {
 
     /// Whether it belongs to the allocator or the collector, whose heap must never be left half changed.
     pub fn is_runtime(&self, function: u32) -> bool {
-        self.function_name(function)
-            .is_some_and(|name| name.starts_with("~lib/rt/") || name.ends_with("~visit") || name.ends_with("#__visit"))
+        self.function_name(function).is_some_and(|name| {
+            name.starts_with("~lib/rt/") || ["~visit", "#__visit", "~stack_check"].iter().any(|end| name.ends_with(end))
+        })
     }
 
     fn add(&mut self, payload: Payload<'_>) -> wasmparser::Result<()> {

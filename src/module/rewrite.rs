@@ -173,9 +173,7 @@ impl Rewriter<'_> {
         let (nullary, unary) = (outline.type_count, outline.type_count + 1);
         sections.types.ty().function([], []);
         sections.types.ty().function([ValType::I32], [ValType::I32]);
-        if layout.needs.deadline_checks {
-            sections.imports.import(TICK_IMPORT.0, TICK_IMPORT.1, EntityType::Function(nullary));
-        }
+        sections.imports.import(TICK_IMPORT.0, TICK_IMPORT.1, EntityType::Function(nullary));
         for added in Added::ALL {
             sections.functions.function(if added.is_unary() { unary } else { nullary });
             sections.code.function(&layout.body(added)?);

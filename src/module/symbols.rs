@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use sourcemap::{RawToken, SourceMap};
 
-use super::additions::{Added, Layout};
+use super::additions::Layout;
 use super::{CodePosition, Module, Prepared, body};
 use crate::results::{Frame, Location};
 
@@ -38,15 +38,6 @@ impl Module {
     pub fn table_function_name(&self, slot: u32) -> Option<&str> {
         let outline = &self.prepared().ok()?.outline;
         outline.function_name(*outline.table.get(&slot)?)
-    }
-
-    /// Whether the place is inside the allocator, the collector or the recovery from a trap, which no timeout may stop.
-    pub fn is_runtime(&self, position: CodePosition) -> bool {
-        self.prepared().is_ok_and(|prepared| {
-            let layout = self.layout(prepared);
-            position.function == layout.added(Added::Recover)
-                || prepared.outline.is_runtime(layout.original_function(position.function))
-        })
     }
 
     /// The place at an offset from the start of the prepared module, if that is in one of its own functions.

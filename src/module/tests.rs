@@ -4,7 +4,6 @@ use wasmtime::{Caller, Engine, Instance, Linker, Store, Val};
 
 use super::*;
 
-const TICKING: Needs = Needs { deadline_checks: true, ..Needs::NOTHING };
 const ALONE: Needs = Needs { self_contained: true, ..Needs::NOTHING };
 
 /// `imports` must come first in a module, and `rest` must give it a memory if they do not.
@@ -74,13 +73,20 @@ fn ticks_come_from_all_long_work_but_the_allocators() {
            (table funcref (elem $spin))
            (func (export "indirect") (param i32) (result i32)
              (call_indirect (param i32) (result i32) (local.get 0) (i32.const 0)))
+           (func $even (export "recurse") (param i32) (result i32)
+             (if (result i32) (i32.lt_u (local.get 0) (i32.const 2)) (then (i32.const 7))
+               (else (drop (call $odd (i32.shr_u (local.get 0) (i32.const 1))))
+                     (call $odd (i32.shr_u (local.get 0) (i32.const 1))))))
+           (func $odd (param i32) (result i32) (call $even (local.get 0)))
            (func (export "fill") (param i32) (result i32)
              (memory.fill (i32.const 0) (i32.const 7) (local.get 0))
              (drop (call $spin (i32.const 1)))
              (i32.load8_u (i32.sub (local.get 0) (i32.const 1))))"#
     );
-    let module = spec("(memory 40)", &functions, TICKING, None);
-    for (export, ticks) in [("spin", 100..200), ("indirect", 100..200), ("fill", 2..3), ("sweep", 0..1)] {
+    let module = spec("(memory 40)", &functions, Needs::NOTHING, None);
+    for (export, ticks) in
+        [("spin", 100..200), ("indirect", 100..200), ("recurse", 200..300), ("fill", 2..3), ("sweep", 0..1)]
+    {
         let mut running = Running::new(&module);
         assert_eq!(running.call(export, 2_500_000), 7);
         assert!(ticks.contains(running.0.data()), "{export}: {}", running.0.data());
@@ -107,7 +113,7 @@ fn a_vector_is_saved_as_halves() {
 fn only_an_import_with_another_signature_is_renamed() {
     let imports = r#"(import "a" "b" (func)) (import "a" "b" (func (param i32))) (import "a" "b" (func)) (memory 1)"#;
     let module = spec(imports, "", Needs { distinct_imports: true, ..ALONE }, None);
-    let imports = module.interface().unwrap().imports;
+    let imports = &module.interface().unwrap().imports[..3];
     assert_eq!(imports.iter().map(|import| import.name == "b").collect::<Vec<_>>(), [true, false, true]);
     assert!(imports.iter().all(|import| import.declared_name() == "b"));
 }
@@ -115,7 +121,7 @@ fn only_an_import_with_another_signature_is_renamed() {
 #[test]
 fn offsets_lead_back_to_their_function() {
     let function = "(func $truncate (drop (i32.trunc_f32_s (f32.const 0))))";
-    let module = spec(r#"(import "a" "b" (func)) (memory 1)"#, function, TICKING, None);
+    let module = spec(r#"(import "a" "b" (func)) (memory 1)"#, function, Needs::NOTHING, None);
     let offsets = 0..module.prepared_bytes().unwrap().len() as u32;
     let positions = offsets.filter_map(|offset| module.position_at(offset));
     let truncations: Vec<_> = positions.filter(|position| module.is_truncation(*position)).collect();
@@ -133,12 +139,12 @@ fn unusable_modules_say_why() {
 
 #[test]
 fn damaged_modules_are_refused_or_prepared() {
-    let whole = spec(r#"(import "a" "b" (func)) (memory 1)"#, GROWING, TICKING, None).wasm;
+    let whole = spec(r#"(import "a" "b" (func)) (memory 1)"#, GROWING, Needs::NOTHING, None).wasm;
     let mut random = fastrand::Rng::with_seed(1);
     let refused = (0..3000).filter(|_| {
         let mut wasm = whole.clone();
         wasm[random.usize(..whole.len())] = random.u8(..);
-        Module::new("a.wasm", wasm, Vec::new(), TICKING, MemoryLimits::default()).prepared_bytes().is_err()
+        Module::new("a.wasm", wasm, Vec::new(), Needs::NOTHING, MemoryLimits::default()).prepared_bytes().is_err()
     });
     assert!((1..3000).contains(&refused.count()));
 }

@@ -45,7 +45,7 @@ impl Executor {
     ) -> Result<(), FileError> {
         match self {
             Self::BuiltIn(harness) => {
-                let spec = LoadedSpec::new(settings, &**harness, &file.path, build)?;
+                let mut spec = LoadedSpec::new(settings, &**harness, &file.path, build)?;
                 spec.run(options, starting, file).map(|()| file.coverage = spec.coverage())
             }
             Self::Custom(custom) => custom.run(settings, &build, options, starting, file),

@@ -30,12 +30,15 @@ impl<'a> LoadedSpec<'a> {
 
     /// Runs its tests into `file`, and settles their snapshots.
     pub fn run(
-        &self,
+        &mut self,
         options: &traversal::Options,
         starting: Starting<'_>,
         file: &mut FileResult,
     ) -> Result<(), FileError> {
-        let Traversed { root, planning, warnings } = traversal::traverse(&|| self.program(), options, starting)?;
+        let Traversed { root, planning, warnings } = self.once_for_good(|spec| {
+            let options = traversal::Options { bail: options.bail.tentative(), ..options.clone() };
+            traversal::traverse(&|| spec.program(), &options, starting)
+        })?;
         (file.root, file.planning) = (root, planning);
         file.warnings.extend(warnings);
         if file.is_ok() && Tally::of([&*file]).total() == 0 {
@@ -45,15 +48,18 @@ impl<'a> LoadedSpec<'a> {
         Ok(())
     }
 
-    pub fn probe(&self, probe: Probe, index: &[u32]) -> Option<Node> {
-        traversal::probe(&|| self.program(), probe, index)
+    pub fn probe(&mut self, probe: Probe, index: &[u32]) -> Option<Node> {
+        self.once_for_good(|spec| traversal::probe(&|| spec.program(), probe, index))
     }
 
     /// Calls an export without arguments, in a new instance whose top-level code has run.
-    pub fn call(&self, export: &str) -> anyhow::Result<i32> {
-        let mut session = self.session()?;
-        let result = session.start().failure.map_or_else(|| session.call_export(export), |failure| Err(failure.cause));
-        result.map_err(|cause| anyhow!("failed to call zero-argument i32 export `{export}`: {cause}"))
+    pub fn call(&mut self, export: &str) -> anyhow::Result<i32> {
+        self.once_for_good(|spec| {
+            let mut session = spec.session()?;
+            let failure = session.start().failure;
+            let result = failure.map_or_else(|| session.call_export(export), |failure| Err(failure.cause));
+            result.map_err(|cause| anyhow!("failed to call zero-argument i32 export `{export}`: {cause}"))
+        })
     }
 
     /// What the instances that have ended have counted.
@@ -63,6 +69,16 @@ impl<'a> LoadedSpec<'a> {
 
     pub fn reset_coverage(&self) {
         self.counters.iter().for_each(Counters::reset);
+    }
+
+    /// Does `action` again if the harness gave it up for faster code.
+    fn once_for_good<T>(&mut self, action: impl Fn(&Self) -> T) -> T {
+        let first = action(self);
+        if !self.loaded.start_over() {
+            return first;
+        }
+        self.reset_coverage();
+        action(self)
     }
 
     fn session(&self) -> Result<Session<'_>, FileError> {

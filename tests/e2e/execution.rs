@@ -27,6 +27,18 @@ function slow(n: i32): i32 { return n < 2 ? n : slow(n - 1) + slow(n - 2); }
 }
 
 #[test]
+fn a_spec_that_starts_over_on_faster_code_is_reported_once() {
+    let project = Project::with_spec(
+        r#"let runs = 0;
+test("first", () => { console.log("said " + "once"); expect(++runs).toBe(1); });
+test("long", () => { const end = performance.now() + 500; while (performance.now() < end) {} });
+test("last", () => { expect(runs).toBe(1); });"#,
+    );
+    let run = project.run(&["--bail", "--verbose"]);
+    assert_eq!(run.exits(0).counts(3, 0).output.matches("said once").count(), 1);
+}
+
+#[test]
 fn caught_traps_leak_no_stack_and_passing_matchers_no_memory() {
     let project = Project::with_spec(
         r#"class Box { constructor(public text: string) {} }

@@ -39,7 +39,7 @@ impl Remote {
         Ok(Self { name: "wazero", needs, pool, wasi, timeout: settings.timeout })
     }
 
-    const NEEDS: Needs = Needs { deadline_checks: true, scalar_state: true, ..Needs::NOTHING };
+    const NEEDS: Needs = Needs { scalar_state: true, ..Needs::NOTHING };
 }
 
 fn find_wazero() -> io::Result<PathBuf> {

@@ -1,17 +1,13 @@
 //! Calls into a wasmtime instance, and says why they trapped.
 
-use std::time::Duration;
+use wasmtime::{AsContextMut, Caller, Extern, Memory, Val, WasmBacktrace};
 
-use wasmtime::{AsContextMut, Extern, Memory, StoreContextMut, UpdateDeadline, Val, WasmBacktrace};
-
+use super::tiers::Trial;
 use super::wasi::System;
 use crate::harness::{Clock, Guest, Trap, UNALIGNED};
 use crate::host::Host;
 use crate::module::CodePosition;
 use crate::results::Cause;
-
-/// How long past its deadline a guest may stay in its allocator before it counts as stuck there.
-const GRACE: Duration = Duration::from_secs(10);
 
 /// What a store holds.
 pub struct State {
@@ -19,6 +15,8 @@ pub struct State {
     /// Absent only while instantiating, when no guest code runs.
     pub linked: Option<(wasmtime::Instance, Memory)>,
     pub clock: Clock,
+    /// Only while it runs on quick code.
+    pub trial: Option<Trial>,
     /// Only for a module that imports WASI.
     pub system: Option<System>,
 }
@@ -58,7 +56,7 @@ impl HasState for wasmtime::Store<State> {
     }
 }
 
-impl HasState for wasmtime::Caller<'_, State> {
+impl HasState for Caller<'_, State> {
     fn state(&mut self) -> &mut State {
         self.data_mut()
     }
@@ -95,20 +93,17 @@ impl<C: HasState> Guest for Access<C> {
     }
 }
 
-/// Runs on every tick while guest code does.
-pub fn check_clock(mut store: StoreContextMut<'_, State>) -> wasmtime::Result<UpdateDeadline> {
+/// Serves the module's deadline checks.
+pub fn tick(mut caller: Caller<'_, State>) -> wasmtime::Result<()> {
+    let state = caller.data_mut();
     // The host bounds what it keeps of a loop that only prints.
-    store.data_mut().host();
-    let Clock { started, limit } = store.data().clock;
-    let Some(overdue) = started.elapsed().checked_sub(limit) else { return Ok(UpdateDeadline::Continue(1)) };
-    let module = store.data().host.module();
-    if !positions(&WasmBacktrace::capture(&store)).into_iter().any(|position| module.is_runtime(position)) {
-        return Err(Cause::Timeout(limit).into());
+    state.host();
+    let Clock { started, limit } = state.clock;
+    let is_overdue = started.elapsed() > limit;
+    if state.trial.as_ref().is_some_and(|trial| trial.ends(is_overdue)) {
+        return Err(Cause::HarnessLost("it is starting over on faster code".to_owned()).into());
     }
-    if overdue > GRACE {
-        return Err(Cause::HarnessLost(format!("{} inside the allocator", Cause::Timeout(limit))).into());
-    }
-    Ok(UpdateDeadline::Continue(0))
+    if is_overdue { Err(Cause::Timeout(limit).into()) } else { Ok(()) }
 }
 
 pub fn positions(backtrace: &WasmBacktrace) -> Vec<CodePosition> {

@@ -1,14 +1,14 @@
-//! A wasmtime instance between calls: its clock, its saved states and its move to better code.
+//! A wasmtime instance between calls: its clock and its saved states.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use wasmtime::{Global, Store, Val};
 
-use super::guest::{Access, State, check_clock};
+use super::guest::{Access, State};
 use super::linking::link;
 use super::memory::{GuestMemory, MemoryImage};
-use super::tiers::Code;
+use super::tiers::{Code, Trial};
 use super::wasi::System;
 use crate::harness::{Clock, Guest, Instance, Loaded, SavedState, Trap, WASI_MODULE, Wasi};
 use crate::host::Host;
@@ -17,50 +17,32 @@ use crate::results::{Cause, FileError};
 
 impl Loaded for Code<'_> {
     fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError> {
-        let (native, can_improve) = self.best()?;
+        let (native, trial) = self.current()?;
         Ok(Box::new(Running {
-            code: self,
-            machine: Machine::new(native, host, self.wasi)?,
-            improve_at: can_improve.then(|| Instant::now() + self.patience),
+            machine: Machine::new(native, host, self.wasi, trial)?,
             saved: HashMap::new(),
             saves: 0,
         }))
     }
+
+    fn start_over(&mut self) -> bool {
+        self.end_trial()
+    }
 }
 
-struct Running<'a> {
-    code: &'a Code<'a>,
+struct Running {
     machine: Machine,
-    improve_at: Option<Instant>,
     saved: HashMap<SavedState, Image>,
     saves: u32,
 }
 
-impl Running<'_> {
-    /// Between calls a guest is only its memory and globals, so it can move to an instance of other code.
-    fn improve(&mut self) -> Option<()> {
-        let stand_in = Host::new(self.code.module.clone());
-        let mut better = Machine::new(self.code.optimised().ok()?, stand_in, self.code.wasi).ok()?;
-        better.restore(&self.machine.save()).ok()?;
-        std::mem::swap(better.access.host(), self.machine.access.host());
-        better.access.0.data_mut().system = self.machine.access.0.data_mut().system.take();
-        self.machine = better;
-        Some(())
-    }
-}
-
-impl Instance for Running<'_> {
+impl Instance for Running {
     fn guest(&mut self) -> &mut dyn Guest {
         &mut self.machine.access
     }
 
     fn start_clock(&mut self, limit: Duration) {
-        if self.improve_at.take_if(|due| *due < Instant::now()).is_some() {
-            self.improve();
-        }
-        let store = &mut self.machine.access.0;
-        store.data_mut().clock = Clock::start(limit);
-        store.set_epoch_deadline(1);
+        self.machine.access.0.data_mut().clock = Clock::start(limit);
     }
 
     fn save(&mut self) -> Result<SavedState, Trap> {
@@ -93,13 +75,12 @@ struct Machine {
 }
 
 impl Machine {
-    fn new(native: &wasmtime::Module, host: Host, wasi: &Wasi) -> Result<Self, FileError> {
+    fn new(native: &wasmtime::Module, host: Host, wasi: &Wasi, trial: Option<Trial>) -> Result<Self, FileError> {
         let failed = |cause: String| FileError::Input(format!("the module cannot be instantiated: {cause}"));
         let uses_wasi = native.imports().any(|import| import.module() == WASI_MODULE);
         let system = uses_wasi.then(|| System::new(wasi)).transpose().map_err(|error| failed(format!("{error:#}")))?;
         let clock = Clock::start(Duration::MAX);
-        let mut store = Store::new(native.engine(), State { host, linked: None, clock, system });
-        store.epoch_deadline_callback(check_clock);
+        let mut store = Store::new(native.engine(), State { host, linked: None, clock, trial, system });
         let instance = link(&mut store, native)
             .and_then(|imports| wasmtime::Instance::new(&mut store, native, &imports))
             .map_err(|error| failed(format!("{error:#}")))?;

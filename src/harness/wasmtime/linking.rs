@@ -2,8 +2,9 @@
 
 use wasmtime::{Caller, Extern, Func, FuncType, Linker, Store, Val, ValType, WasmBacktrace};
 
-use super::guest::{Access, State, positions};
+use super::guest::{Access, State, positions, tick};
 use crate::host::imports::{self, Argument, Call, Import};
+use crate::module::TICK_IMPORT;
 use crate::results::Cause;
 
 /// A self-contained module imports nothing but functions. One that nobody supplies traps when it is called.
@@ -17,6 +18,9 @@ pub fn link(store: &mut Store<State>, native: &wasmtime::Module) -> wasmtime::Re
     let functions = native.imports().filter_map(|import| Some((import.ty().func()?.clone(), import)));
     let linked = functions.map(|(ty, import)| {
         let (module, name) = (import.module(), import.name());
+        if (module, name) == TICK_IMPORT {
+            return Func::wrap(&mut *store, tick).into();
+        }
         if let Some(served) = imports::find(module, name) {
             return forward(store, ty, served).into();
         }

@@ -39,6 +39,6 @@ impl Harness for Wasmtime {
     }
 
     fn load(&self, module: Arc<Module>) -> Result<Box<dyn Loaded + '_>, FileError> {
-        Ok(Box::new(Code::load(&self.engines, &self.cache, &self.wasi, module)?))
+        Ok(Box::new(Code::load(&self.engines, &self.cache, &self.wasi, module)))
     }
 }

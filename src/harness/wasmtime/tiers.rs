@@ -1,10 +1,11 @@
 //! Native code, in two tiers. Most specs run for less time than Cranelift takes to compile them, so they start on
-//! Winch and move over only once that is likely to pay.
+//! Winch. One that runs on for that long is given up and starts over on optimised code, several times faster: a call
+//! cannot change its code midway, and on this harness a guest leaves no trace outside its own result.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, OnceLock};
-use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use wasmtime::{Config, Engine, Strategy, WasmBacktraceDetails};
 
@@ -17,11 +18,9 @@ const GUEST_STACK: usize = 4 << 20;
 /// What a thread needs that runs guests: their stack, and room for the host's frames around it.
 pub const THREAD_STACK: usize = 4 * GUEST_STACK;
 
-/// How often a running guest looks at the clock.
-const TICK: Duration = Duration::from_millis(10);
-
-/// About what Cranelift takes for each KiB of a module.
-const OPTIMISING_A_KIB: Duration = Duration::from_micros(500);
+/// Roughly what Cranelift takes: for any module, and for each of its bytes.
+const OPTIMISING: Duration = Duration::from_millis(20);
+const OPTIMISING_A_BYTE: Duration = Duration::from_nanos(700);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 enum Tier {
@@ -30,21 +29,15 @@ enum Tier {
 }
 
 pub struct Engines {
+    /// Winch does not support every processor.
     quick: Option<Engine>,
     optimised: Engine,
 }
 
 impl Engines {
     pub fn new() -> anyhow::Result<Self> {
-        // Winch does not support every processor.
-        let engines = Self { quick: engine(Strategy::Winch).ok(), optimised: engine(Strategy::Cranelift)? };
-        let ticking: Vec<_> = engines.quick.iter().chain([&engines.optimised]).map(Engine::weak).collect();
-        thread::Builder::new().spawn(move || {
-            while ticking.iter().all(|engine| engine.upgrade().inspect(Engine::increment_epoch).is_some()) {
-                thread::sleep(TICK);
-            }
-        })?;
-        Ok(engines)
+        let optimised = Engine::new(&config(Strategy::Cranelift))?;
+        Ok(Self { quick: Engine::new(&config(Strategy::Winch)).ok(), optimised })
     }
 
     fn get(&self, tier: Tier) -> Option<&Engine> {
@@ -55,18 +48,38 @@ impl Engines {
     }
 }
 
-fn engine(strategy: Strategy) -> wasmtime::Result<Engine> {
-    Engine::new(
-        Config::new()
-            .strategy(strategy)
-            .epoch_interruption(true)
-            .max_wasm_stack(GUEST_STACK)
-            .async_stack_size(THREAD_STACK)
-            .wasm_backtrace_max_frames(NonZeroUsize::new(MAX_FRAMES))
-            .wasm_backtrace_details(WasmBacktraceDetails::Disable)
-            .native_unwind_info(cfg!(windows))
-            .memory_init_cow(false),
-    )
+fn config(strategy: Strategy) -> Config {
+    let mut config = Config::new();
+    config
+        .strategy(strategy)
+        .max_wasm_stack(GUEST_STACK)
+        .async_stack_size(THREAD_STACK)
+        .wasm_backtrace_max_frames(NonZeroUsize::new(MAX_FRAMES))
+        .wasm_backtrace_details(WasmBacktraceDetails::Disable)
+        .native_unwind_info(cfg!(windows))
+        .memory_init_cow(false);
+    config
+}
+
+/// The time that a spec gets on quick code, shared by its instances.
+#[derive(Clone)]
+pub struct Trial {
+    deadline: Instant,
+    is_outgrown: Arc<AtomicBool>,
+}
+
+impl Trial {
+    /// Whether to give up now. A call that `is_overdue` might have been in time on better code.
+    pub fn ends(&self, is_overdue: bool) -> bool {
+        if is_overdue || Instant::now() > self.deadline {
+            self.is_outgrown.store(true, Ordering::Relaxed);
+        }
+        self.is_outgrown()
+    }
+
+    fn is_outgrown(&self) -> bool {
+        self.is_outgrown.load(Ordering::Relaxed)
+    }
 }
 
 /// One module's native code.
@@ -74,48 +87,44 @@ pub struct Code<'a> {
     engines: &'a Engines,
     cache: &'a Cache,
     pub wasi: &'a Wasi,
-    pub module: Arc<Module>,
+    module: Arc<Module>,
     fingerprint: blake3::Hash,
-    quick: OnceLock<wasmtime::Module>,
+    quick: Option<(wasmtime::Module, Trial)>,
     optimised: OnceLock<wasmtime::Result<wasmtime::Module>>,
-    /// How long the guest may run on quick code before optimising it is worth the wait.
-    pub patience: Duration,
 }
 
 impl<'a> Code<'a> {
-    pub fn load(
-        engines: &'a Engines,
-        cache: &'a Cache,
-        wasi: &'a Wasi,
-        module: Arc<Module>,
-    ) -> Result<Self, FileError> {
-        let (quick, optimised) = Default::default();
+    pub fn load(engines: &'a Engines, cache: &'a Cache, wasi: &'a Wasi, module: Arc<Module>) -> Self {
         let fingerprint = module.fingerprint();
-        let patience = TICK + OPTIMISING_A_KIB * (module.size() >> 10) as u32;
-        let mut code = Self { engines, cache, wasi, module, fingerprint, quick, optimised, patience };
+        let mut code = Self { engines, cache, wasi, module, fingerprint, quick: None, optimised: OnceLock::new() };
+        // A spec that can write files must never start over.
+        let may_start_over = wasi.preopens.is_empty();
         if let Some(optimised) = code.cached(Tier::Optimised) {
             code.optimised = OnceLock::from(Ok(optimised));
-            return Ok(code);
-        }
-        match code.cached(Tier::Quick).map_or_else(|| code.compile(Tier::Quick), Ok) {
-            Ok(quick) => code.quick = OnceLock::from(quick),
+        } else if may_start_over {
             // Winch lacks some proposals. If the module is at fault, Cranelift says so too.
-            Err(_) => _ = code.optimised()?,
+            let quick = code.cached(Tier::Quick).or_else(|| code.compile(Tier::Quick).ok());
+            let deadline = Instant::now() + OPTIMISING + OPTIMISING_A_BYTE * code.module.size() as u32;
+            code.quick = quick.map(|quick| (quick, Trial { deadline, is_outgrown: Arc::default() }));
         }
-        Ok(code)
+        code
     }
 
-    /// The best code that there is already, and whether better can be had.
-    pub fn best(&self) -> Result<(&wasmtime::Module, bool), FileError> {
-        match (self.optimised.get(), self.quick.get()) {
-            (None, Some(quick)) => Ok((quick, true)),
-            _ => Ok((self.optimised()?, false)),
+    /// The code for a new instance, with its trial if it is on one.
+    pub fn current(&self) -> Result<(&wasmtime::Module, Option<Trial>), FileError> {
+        match &self.quick {
+            Some((_, trial)) if trial.is_outgrown() => Err(FileError::Infrastructure("it is starting over".to_owned())),
+            Some((quick, trial)) => Ok((quick, Some(trial.clone()))),
+            None => match self.optimised.get_or_init(|| self.compile(Tier::Optimised)) {
+                Ok(optimised) => Ok((optimised, None)),
+                Err(error) => Err(FileError::Input(format!("the module cannot run: {error:#}"))),
+            },
         }
     }
 
-    pub fn optimised(&self) -> Result<&wasmtime::Module, FileError> {
-        let optimised = self.optimised.get_or_init(|| self.compile(Tier::Optimised));
-        optimised.as_ref().map_err(|error| FileError::Input(format!("the module cannot run: {error:#}")))
+    /// Drops the quick code if the spec has outgrown it.
+    pub fn end_trial(&mut self) -> bool {
+        self.quick.take_if(|(_, trial)| trial.is_outgrown()).is_some()
     }
 
     fn key(&self, tier: Tier) -> Key {
