@@ -18,6 +18,7 @@ pub mod module;
 mod os;
 pub mod plan;
 pub mod process;
+pub mod property;
 pub mod report;
 pub mod results;
 pub mod run;

@@ -2,10 +2,22 @@
 
 /** Declares a group. Its tests share the file's state. */
 declare function describe(name?: string, body?: () => void): void;
+declare namespace describe {
+  const each: assay.Each;
+  /** Skips everything in the file that is outside a focus. */
+  const only: assay.Marked;
+  const skip: assay.Marked;
+}
 /** Declares a test. */
 declare function test(name: string, body: () => void): void;
+declare namespace test {
+  const each: assay.Each;
+  /** Skips everything in the file that is outside a focus. */
+  const only: assay.Marked;
+  const skip: assay.Marked;
+}
 /** Another name for `test`. */
-declare function it(name: string, body: () => void): void;
+declare const it: typeof test;
 /** Declares a test that passes when its body throws. `message` is shown when it does not. */
 declare function throws(name: string, body: () => void, message?: string | null): void;
 /** Another name for `throws`. */

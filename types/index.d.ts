@@ -1,5 +1,6 @@
 // Editor types for specs. They go with those of `assemblyscript/std/assembly`.
 
+/// <reference path="assay.d.ts" />
 /// <reference path="globals.d.ts" />
 /// <reference path="libraries/as-harness.d.ts" />
 /// <reference path="libraries/ava.d.ts" />

@@ -7,6 +7,8 @@ import { adaptConfig } from "./asconfig.mjs";
 import { Instrumenter, surveyAlone } from "./coverage/instrumenter.mjs";
 import { describe, Inputs } from "./inputs.mjs";
 import { libraries } from "./libraries.mjs";
+import { ClassNames } from "./class-names.mjs";
+import { mocking } from "./mocking.mjs";
 import { reflection } from "./reflection.mjs";
 import { findUnusedExpectations } from "./unused-expectations.mjs";
 
@@ -24,7 +26,7 @@ import { findUnusedExpectations } from "./unused-expectations.mjs";
 
 // The names under which assay's arguments refer to the guest library.
 const GUEST_LIBRARY = "~assay";
-const GUEST_ENTRY = "~lib/assay/entry.ts";
+const GUEST_ENTRIES = ["~lib/assay/entry.ts", "~lib/assay/leaks.ts"];
 const GUEST_FOLDER = fileURLToPath(new URL("../../guest/", import.meta.url));
 
 /** The files that define as-pect's globals, from which editors add imports. */
@@ -102,6 +104,8 @@ export class Compilation {
         transforms: /** @type {any[]} */ ([
           libraries(compiler),
           reflection(compiler),
+          mocking(this.toolchain),
+          ClassNames,
           positions,
           { afterParse: this.afterParse.bind(this) },
         ]),
@@ -131,7 +135,7 @@ export class Compilation {
   async read(name, folder) {
     const { transforms } = this.toolchain;
     if (folder === GUEST_LIBRARY) return transforms.unwatched(() => readGuestFile(name));
-    if (name === GUEST_ENTRY) return transforms.unwatched(() => readGuestFile("assay/entry.ts"));
+    if (GUEST_ENTRIES.includes(name)) return transforms.unwatched(() => readGuestFile(name.replace("~lib/", "")));
     const file = path.resolve(folder, name);
     if (AS_PECT_GLOBALS.test(file.replaceAll(path.sep, "/"))) return 'export * from "assay-globals";';
     // What is not source is a config or is read by a transform, so it bears on the transforms that are loaded.

@@ -32,6 +32,18 @@ export interface Config {
   disclude?: RegExp[];
   /** How many milliseconds a test, a hook or top-level code may run. The default is 60000. */
   timeout?: number;
+  /** Starts each test from the state that its `beforeAll` hooks left, and spreads the tests over the cores. */
+  isolate?: boolean;
+  /** Runs the tests of each group in a random order. */
+  shuffle?: boolean;
+  /** Decides that order and the examples of properties. Without it, each run has a new one. */
+  seed?: number;
+  /** How many examples a property runs, unless it says so itself. The default is 256. */
+  examples?: number;
+  /** Fails a test that leaves more live objects than it found. */
+  detectLeaks?: boolean;
+  /** Accepts `.only` even when `CI` is set. */
+  allowOnly?: boolean;
   /** The engine that runs the tests. The default is `wasmtime`, or `js` when the config supplies imports. */
   harness?: "wasmtime" | "js" | "wazero";
   /**

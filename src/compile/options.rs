@@ -30,6 +30,8 @@ pub struct Options {
     pub artifacts: BTreeSet<Artifact>,
     /// Whether the compiler's timings are wanted, which a cached build would not have.
     pub statistics: bool,
+    /// Whether the module must be able to count its live objects.
+    pub census: bool,
     pub coverage: Coverage,
 }
 
@@ -51,6 +53,7 @@ impl Options {
             return vec!["--survey".to_owned()];
         }
         let mut arguments: Vec<_> = self.includes.iter().map(|include| as_argument(include)).collect();
+        arguments.extend(self.census.then(|| "~lib/assay/leaks.ts".to_owned()));
         arguments.extend(words(GUEST));
         arguments.extend((self.coverage != Coverage::Off).then(|| "--coverage".to_owned()));
         match &self.edited_flags {

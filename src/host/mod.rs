@@ -1,5 +1,6 @@
 //! The one host behind every harness. It serves the guest's imports and collects facts; it gives no verdicts.
 
+mod examples;
 mod heap;
 pub mod imports;
 mod observed;
@@ -19,6 +20,7 @@ pub use self::observed::{Callback, Declaration, Declared, Observed};
 pub use self::scene::{Lineage, Scene};
 pub use self::session::Session;
 
+use self::examples::{Drawing, Property};
 use self::heap::Heap;
 use self::output::Capture;
 use self::values::{ValueId, Values};
@@ -48,6 +50,9 @@ pub struct Host {
     caught: Option<Failure>,
     /// Clears what the guest's test libraries have counted.
     before_saving: Option<Callback>,
+    /// What the running test has asked to have checked.
+    property: Option<Property>,
+    drawing: Option<Drawing>,
     declarations: u32,
     snapshots: u32,
     started: Instant,
@@ -95,6 +100,8 @@ impl Host {
             stop: None,
             caught: None,
             before_saving: None,
+            property: None,
+            drawing: None,
             declarations: 0,
             snapshots: 0,
             started: Instant::now(),

@@ -19,6 +19,10 @@ pub struct Observed {
     pub plan: Option<(Callback, Stack)>,
     /// How the running test asked to be reported.
     pub set_aside: Option<Mode>,
+    /// What ends the mocks that it set.
+    pub undo: Option<Callback>,
+    /// Class ids, each with its number of live objects.
+    pub live: Vec<(u32, u32)>,
     /// Why it did not return.
     pub failure: Option<Failure>,
 }
@@ -49,12 +53,14 @@ pub struct Declared {
     pub only_below: bool,
     /// Whether every test below it is negated.
     pub negated_below: bool,
+    /// Where it was declared with the `.only` of the globals, which holds for the whole file.
+    pub focus: Option<Stack>,
 }
 
 impl Declared {
     pub fn new(kind: Kind, name: String, body: Option<Callback>) -> Self {
-        let (negated, message, traits, parent, only_below, negated_below) = Default::default();
-        Self { kind, name, body, negated, message, traits, parent, only_below, negated_below }
+        let (negated, message, traits, parent, only_below, negated_below, focus) = Default::default();
+        Self { kind, name, body, negated, message, traits, parent, only_below, negated_below, focus }
     }
 
     /// Whether it was declared through a library, and so gets fresh state.

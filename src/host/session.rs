@@ -4,16 +4,21 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use super::heap::Heap;
-use super::{Callback, Observed, Scene, recovery};
+use super::imports::FOCUS_IMPORT;
+use super::{Callback, Host, Observed, Scene, recovery};
 use crate::coverage::Counters;
 use crate::harness::{Instance, SavedState, Trap};
 use crate::module::export;
+use crate::property;
 use crate::results::Cause;
-use crate::traversal::Program;
+use crate::traversal::{Census, Program};
 
 pub struct Session<'a> {
     instance: Box<dyn Instance + 'a>,
     timeout: Duration,
+    properties: property::Options,
+    /// Read when the first census needs them.
+    class_names: Option<HashMap<u32, String>>,
     /// Where the shadow stack stands between calls.
     stack_pointer: Option<i32>,
     /// The traced heap and the count of declarations that go with each saved state.
@@ -23,8 +28,17 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(instance: Box<dyn Instance + 'a>, timeout: Duration) -> Self {
-        Self { instance, timeout, stack_pointer: None, saved: HashMap::new(), counters: None, is_repeating: false }
+    pub fn new(instance: Box<dyn Instance + 'a>, timeout: Duration, properties: property::Options) -> Self {
+        Self {
+            instance,
+            timeout,
+            properties,
+            class_names: None,
+            stack_pointer: None,
+            saved: HashMap::new(),
+            counters: None,
+            is_repeating: false,
+        }
     }
 
     /// Everything that runs from now adds to `counters`, by the time that the session is dropped.
@@ -46,15 +60,19 @@ impl<'a> Session<'a> {
         if self.is_repeating { counters.clear(guest) } else { counters.harvest(guest) }.map_err(lost)
     }
 
-    fn invoke(&mut self, Callback { function, context }: Callback) -> Observed {
+    pub(super) fn host(&mut self) -> &mut Host {
+        self.instance.guest().host()
+    }
+
+    pub(super) fn invoke(&mut self, Callback { function, context }: Callback, limit: Duration) -> Observed {
         match context {
-            Some(context) => self.observe(export::CALL_WITH, &[function, context].map(u32::cast_signed)),
-            None => self.observe(export::CALL, &[function.cast_signed()]),
+            Some(context) => self.observe(export::CALL_WITH, &[function, context].map(u32::cast_signed), limit),
+            None => self.observe(export::CALL, &[function.cast_signed()], limit),
         }
     }
 
-    fn observe(&mut self, export: &str, arguments: &[i32]) -> Observed {
-        self.instance.start_clock(self.timeout);
+    fn observe(&mut self, export: &str, arguments: &[i32], limit: Duration) -> Observed {
+        self.instance.start_clock(limit);
         let guest = self.instance.guest();
         let failure = match self.stack_pointer.map_or_else(|| guest.global(export::STACK_POINTER), Ok) {
             Ok(stack_pointer) => {
@@ -69,16 +87,39 @@ impl<'a> Session<'a> {
 
 impl Program for Session<'_> {
     fn start(&mut self) -> Observed {
-        self.observe(export::START, &[])
+        self.observe(export::START, &[], self.timeout)
     }
 
     fn call(&mut self, callback: Callback, scene: Scene) -> Observed {
-        self.instance.guest().host().scene = scene;
-        self.invoke(callback)
+        self.host().scene = scene;
+        let mut observed = self.invoke(callback, self.timeout);
+        if let Some(property) = self.host().property.take().filter(|_| observed.failure.is_none()) {
+            property.check(self, self.properties, self.timeout, &mut observed);
+        }
+        observed
+    }
+
+    fn may_focus(&mut self) -> bool {
+        self.host().module.has_import(FOCUS_IMPORT.0, FOCUS_IMPORT.1)
+    }
+
+    fn census(&mut self) -> Result<Census, Cause> {
+        let observed = self.observe(export::CENSUS, &[], self.timeout);
+        match observed.failure.map(|failure| failure.cause) {
+            Some(lost @ Cause::HarnessLost(_)) => return Err(lost),
+            Some(cause) => return Err(Cause::Check(format!("the live objects cannot be counted: {cause}"))),
+            None => {}
+        }
+        let names = self.class_names.get_or_insert_with(|| self.instance.guest().host().module.class_names());
+        let mut census = Census::new();
+        for (name, count) in observed.live.iter().filter_map(|(class, count)| Some((names.get(class)?, *count))) {
+            *census.entry(name.clone()).or_default() += u64::from(count);
+        }
+        Ok(census)
     }
 
     fn collect_garbage(&mut self) -> Observed {
-        let mut observed = self.observe(export::COLLECT, &[]);
+        let mut observed = self.observe(export::COLLECT, &[], self.timeout);
         if let Some(failure) = observed.failure.as_mut().filter(|failure| failure.cause.is_throw()) {
             failure.cause = Cause::Check(format!("the heap is damaged: {} while collecting garbage", failure.cause));
         }
@@ -86,11 +127,11 @@ impl Program for Session<'_> {
     }
 
     fn live_blocks(&mut self) -> Option<usize> {
-        self.instance.guest().host().heap.live_blocks()
+        self.host().heap.live_blocks()
     }
 
     fn save(&mut self) -> Result<SavedState, Cause> {
-        if let Some(failure) = self.instance.guest().host().before_saving.and_then(|reset| self.invoke(reset).failure) {
+        if let Some(failure) = self.host().before_saving.and_then(|reset| self.invoke(reset, self.timeout).failure) {
             return Err(failure.cause);
         }
         self.harvest()?;

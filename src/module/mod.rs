@@ -5,6 +5,7 @@ mod body;
 mod dwarf;
 mod interface;
 mod outline;
+mod queries;
 mod rewrite;
 mod symbols;
 #[cfg(test)]
@@ -31,6 +32,8 @@ pub mod export {
     pub const CALL_WITH: &str = "__callWith";
     /// Collects garbage, if the module's runtime can.
     pub const COLLECT: &str = "assay.collect";
+    /// Counts the live objects, in a build for `--detect-leaks`.
+    pub const CENSUS: &str = "__census";
     /// The shadow stack's pointer, which a trap leaves wherever it was.
     pub const STACK_POINTER: &str = "assay.stack_pointer";
     /// Returns the [`Fault`](super::Fault) behind the latest trap, and sets the stack pointer to its argument.

@@ -40,6 +40,11 @@ impl Module {
         outline.function_name(*outline.table.get(&slot)?)
     }
 
+    /// That name as the source has it.
+    pub fn short_table_function_name(&self, slot: u32) -> Option<String> {
+        self.table_function_name(slot).map(|name| short_name(name.trim_end_matches("@varargs")))
+    }
+
     /// The place at an offset from the start of the prepared module, if that is in one of its own functions.
     pub fn position_at(&self, offset: u32) -> Option<CodePosition> {
         let prepared = self.prepared().ok()?;
@@ -134,7 +139,7 @@ fn source_order(token: &RawToken) -> (u32, u32, u32) {
     (token.src_id, token.src_line, token.src_col)
 }
 
-fn is_library(path: &str) -> bool {
+pub(super) fn is_library(path: &str) -> bool {
     LIBRARY_PATHS.iter().any(|library| path.starts_with(library))
 }
 
@@ -148,7 +153,7 @@ fn is_hidden(function: &str) -> bool {
 }
 
 /// The compiler's name for a function, without the paths in it.
-fn short_name(function: &str) -> String {
+pub(super) fn short_name(function: &str) -> String {
     let without_paths: String = function
         .split_inclusive(['<', '>', ',', '(', ')'])
         .map(|segment| segment.rsplit_once('/').map_or(segment, |(_, name)| name))

@@ -90,6 +90,7 @@ pub fn run() -> RunResult {
     let error = Some(FileError::Compile("ERROR TS2304: Cannot find name 'missingName'.".into()));
     let third = FileResult { error, ..file("spec/c.spec.ts", Node::empty_root()) };
     RunResult {
+        shuffle: None,
         coverage: None,
         started: first.started,
         files: vec![first, second, third, file("spec/empty.spec.ts", group("", []))],

@@ -94,6 +94,8 @@ pub struct RunResult {
     pub files: Vec<FileResult>,
     /// The name of the harness that ran them.
     pub harness: String,
+    /// The seed of the random order in which the tests ran, if they did.
+    pub shuffle: Option<u64>,
     /// Reasons to fail that belong to no file, such as that nothing ran.
     pub problems: Vec<String>,
     /// Present if it ran only a share of the specs.

@@ -58,6 +58,7 @@ pub fn execute(
         problems.extend(nothing_ran(&files, is_filtered));
     }
     let mut result = RunResult {
+        shuffle: settings.traversal.shuffle,
         files,
         harness: executor.name().to_owned(),
         problems,

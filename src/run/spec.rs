@@ -83,7 +83,7 @@ impl<'a> LoadedSpec<'a> {
 
     fn session(&self) -> Result<Session<'_>, FileError> {
         let instance = self.loaded.instantiate(Host::new(Arc::clone(&self.module)))?;
-        Ok(Session::new(instance, self.settings.timeout).counting(self.counters.as_ref()))
+        Ok(Session::new(instance, self.settings.timeout, self.settings.properties).counting(self.counters.as_ref()))
     }
 
     fn program(&self) -> Result<Box<dyn Program + '_>, FileError> {

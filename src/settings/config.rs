@@ -1,5 +1,6 @@
 //! The config module, which Node evaluates.
 
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::Duration;
@@ -50,6 +51,12 @@ pub struct Config {
     pub reporter: Option<String>,
     /// In milliseconds.
     pub timeout: Option<u64>,
+    pub isolate: bool,
+    pub shuffle: bool,
+    pub seed: Option<u64>,
+    pub examples: Option<NonZeroU32>,
+    pub detect_leaks: bool,
+    pub allow_only: bool,
     pub harness: Option<Choice>,
     pub wasi: Option<Wasi>,
     /// Not a key: whether it has `imports`, or an `instantiate` hook that is not plain.

@@ -20,7 +20,7 @@ use crate::module::MemoryLimits;
 use crate::report::Request;
 use crate::results::Share;
 use crate::traversal::{self, Bail, Cores, Filter};
-use crate::{compile, coverage, snapshot};
+use crate::{compile, coverage, property, snapshot};
 
 const DEFAULT_TIMEOUT_MS: u64 = 60_000;
 const DEFAULT_INCLUDES: &str = "assembly/__tests__/**/*.include.ts";
@@ -77,6 +77,7 @@ pub struct Settings {
     pub traversal: traversal::Options,
     /// Absent when it depends on whether the config supplies imports.
     pub harness: Option<Choice>,
+    pub properties: property::Options,
     pub timeout: Duration,
     pub memory: MemoryLimits,
     pub jobs: NonZeroUsize,
@@ -100,6 +101,8 @@ impl Settings {
         let coverage =
             coverage::Settings::resolve(&options.coverage, config, &options.report)?.filter(|_| !options.no_run);
         let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+        let seed = options.seed.or(config.seed).unwrap_or_else(|| fastrand::u32(..).into());
+        let detect_leaks = options.detect_leaks || config.detect_leaks;
         Ok(Self {
             selection: project.selection(&options.project),
             shard: options.shard,
@@ -112,6 +115,7 @@ impl Settings {
                 edited_flags: None,
                 artifacts: [Artifact::Module, Artifact::Text].into_iter().filter(|_| write_binaries).collect(),
                 statistics: options.show_stats,
+                census: detect_leaks,
                 coverage: match coverage {
                     None => compile::Coverage::Off,
                     Some(_) if config.coverage.is_empty() => compile::Coverage::On,
@@ -124,8 +128,16 @@ impl Settings {
                 bail: Bail::default(),
                 // Each instance would have JavaScript state of its own, so results could depend on who ran what.
                 spread: !options.update_snapshots && !config.supplies_imports,
+                isolate: options.isolate || config.isolate,
+                shuffle: (options.shuffle || config.shuffle).then_some(seed),
+                forbid_focus: is_ci() && !options.allow_only && !config.allow_only,
+                detect_leaks,
             },
             harness: options.harness.as_ref().or(config.harness.as_ref()).cloned(),
+            properties: property::Options {
+                seed,
+                examples: options.examples.or(config.examples).unwrap_or(property::DEFAULT_EXAMPLES),
+            },
             timeout: Duration::from_millis(options.timeout.or(config.timeout).unwrap_or(DEFAULT_TIMEOUT_MS)),
             memory: memory(options)?,
             jobs,

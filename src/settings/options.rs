@@ -1,6 +1,6 @@
 //! What a command line asks for. These are assay's own flags, and the other two command lines translate to them.
 
-use std::num::NonZeroUsize;
+use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -111,6 +111,30 @@ pub struct Options {
     #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(i32).range(-1..=65536))]
     #[arg(allow_negative_numbers = true, help_heading = "Running")]
     pub memory_max: Option<i32>,
+
+    /// Start each test from the state that its beforeAll hooks left, and spread the tests over the cores
+    #[arg(long, help_heading = "Checking")]
+    pub isolate: bool,
+
+    /// Run the tests of each group in a random order
+    #[arg(long, help_heading = "Checking")]
+    pub shuffle: bool,
+
+    /// Repeat the random order and the properties' examples of an earlier run [default: a new seed]
+    #[arg(long, value_name = "N", help_heading = "Checking")]
+    pub seed: Option<u64>,
+
+    /// How many examples a property runs, unless it says so itself [default: 256]
+    #[arg(long, value_name = "N", help_heading = "Checking")]
+    pub examples: Option<NonZeroU32>,
+
+    /// Fail a test that leaves more live objects than it found
+    #[arg(long, help_heading = "Checking")]
+    pub detect_leaks: bool,
+
+    /// Accept .only even when CI is set
+    #[arg(long, help_heading = "Checking")]
+    pub allow_only: bool,
 
     /// List every test, with what it printed
     #[arg(long, help_heading = "Reports")]

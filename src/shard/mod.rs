@@ -169,6 +169,7 @@ fn join(parts: Vec<Part>) -> Result<Merged, Error> {
     let harnesses: IndexSet<_> = runs.iter().map(|run| run.harness.as_str()).collect();
     let problems: IndexSet<_> = runs.iter().flat_map(|run| run.problems.clone()).collect();
     let mut run = RunResult {
+        shuffle: runs.iter().find_map(|run| run.shuffle),
         harness: Vec::from_iter(harnesses).join(", "),
         problems: problems.into_iter().collect(),
         started: runs.iter().map(|run| run.started).min().ok_or(Error::Incomplete)?,

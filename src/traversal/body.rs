@@ -13,6 +13,8 @@ pub struct Body {
     /// Changes to nodes that were declared elsewhere, by id. 0 is the node itself.
     pub amendments: Vec<(u32, Amendment)>,
     has_only: bool,
+    /// Whether a child has the `.only` of the globals.
+    pub has_focus: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +48,7 @@ impl Body {
                 (Declaration::Hook { kind, callback, .. }, None) => self.hooks.push((kind, callback)),
                 (Declaration::Node(declared), None) => {
                     self.has_only |= declared.traits.only;
+                    self.has_focus |= declared.focus.is_some();
                     self.children.push(Child { declared, given: Vec::new() });
                 }
             }

@@ -1,8 +1,12 @@
 //! Keeps the threads that run tests, across all the files of a run, within `--jobs`.
 
 use std::num::NonZeroUsize;
+use std::thread::{self, Scope};
+use std::time::Duration;
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
+
+use crate::harness::wasmtime::THREAD_STACK;
 
 /// No machine has more, and the channel sets room aside for each.
 const MOST: usize = 1 << 16;
@@ -31,8 +35,51 @@ impl Cores {
         Core(self)
     }
 
-    pub fn try_take(&self) -> Option<Core<'_>> {
+    /// Runs `own` on this thread. Each time that `patience` passes while there is work and a free core, one more
+    /// thread starts to `help`. All have ended when it returns.
+    pub fn with_helpers<T>(
+        &self,
+        patience: Duration,
+        has_work: &(dyn Fn() -> bool + Sync),
+        help: &(dyn Fn() + Sync),
+        own: impl FnOnce() -> T,
+    ) -> T {
+        let (working, done) = bounded::<()>(0);
+        let crew = Crew { cores: self, patience, has_work, help, done };
+        thread::scope(|scope| {
+            let _working = working;
+            crew.recruit(scope);
+            own()
+        })
+    }
+
+    fn try_take(&self) -> Option<Core<'_>> {
         self.take.try_send(()).ok().map(|()| Core(self))
+    }
+}
+
+struct Crew<'a> {
+    cores: &'a Cores,
+    patience: Duration,
+    has_work: &'a (dyn Fn() -> bool + Sync),
+    help: &'a (dyn Fn() + Sync),
+    /// Disconnects when the first thread has done its own part.
+    done: Receiver<()>,
+}
+
+impl Crew<'_> {
+    /// A thread that cannot start leaves the work to the others.
+    fn recruit<'scope>(&'scope self, scope: &'scope Scope<'scope, '_>) {
+        if !(self.has_work)() {
+            return;
+        }
+        let _ = thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || {
+            while self.done.recv_timeout(self.patience) == Err(RecvTimeoutError::Timeout) && (self.has_work)() {
+                let Some(_core) = self.cores.try_take() else { continue };
+                self.recruit(scope);
+                return (self.help)();
+            }
+        });
     }
 }
 

@@ -7,17 +7,22 @@ mod bail;
 mod body;
 mod cores;
 mod filter;
+mod focus;
 mod isolated;
+mod leaks;
 mod shared;
 #[cfg(test)]
 mod tests;
 
+use std::num::NonZeroUsize;
 use std::time::Instant;
 
 pub use self::bail::Bail;
 pub use self::cores::Cores;
 pub use self::filter::{Filter, Pattern, Place};
+use self::focus::Focus;
 pub use self::isolated::{Probe, probe};
+pub use self::leaks::Census;
 use crate::harness::SavedState;
 use crate::host::{Callback, Observed, Scene};
 use crate::results::{Cause, FileError, Node, Planning};
@@ -32,7 +37,13 @@ pub trait Program {
 
     fn call(&mut self, callback: Callback, scene: Scene) -> Observed;
 
+    /// Whether any of its code uses the `.only` of the globals.
+    fn may_focus(&mut self) -> bool;
+
     fn collect_garbage(&mut self) -> Observed;
+
+    /// Collects garbage and counts what is left.
+    fn census(&mut self) -> Result<Census, Cause>;
 
     /// How many heap blocks are allocated, if the heap is traced.
     fn live_blocks(&mut self) -> Option<usize>;
@@ -62,6 +73,26 @@ pub struct Options {
     pub bail: Bail,
     /// Whether the tests of one file may run on several instances at once.
     pub spread: bool,
+    /// Whether the tests of the globals get fresh state too.
+    pub isolate: bool,
+    /// The seed of a random order.
+    pub shuffle: Option<u64>,
+    pub forbid_focus: bool,
+    pub detect_leaks: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    open: Open<'a>,
+    options: &'a Options,
+    starting: Starting<'a>,
+}
+
+impl Context<'_> {
+    /// How many tests of the file may run at once.
+    fn width(&self) -> NonZeroUsize {
+        if self.options.spread { self.options.cores.count } else { NonZeroUsize::MIN }
+    }
 }
 
 #[derive(Debug)]
@@ -77,11 +108,21 @@ pub fn traverse<'a>(open: Open<'a>, options: &'a Options, starting: Starting<'a>
     let _core = options.cores.take();
     let started = Instant::now();
     let mut program = open()?;
-    let shared::Outcome { root, handovers, untouched } = shared::run(&mut *program, options, starting);
+    let mut found = None;
+    if program.may_focus() {
+        found = Focus::find(&mut *program);
+        drop(program);
+        program = open()?;
+    }
+    let context = Context { open, options, starting };
+    let shared::Outcome { root, handovers, untouched, focus } = shared::run(&mut *program, context, found.as_ref());
     let mut traversed = Traversed { root, planning: None, warnings: Vec::new() };
     if !handovers.is_empty() {
         let instance = untouched.map(|body| (program, body, started.elapsed()));
-        isolated::run(isolated::Context { open, options, starting }, instance, &handovers, &mut traversed);
+        isolated::run(context, instance, &handovers, &mut traversed);
+    }
+    if let Some(made_at) = found.map(|found| found.made_at).or(focus).filter(|_| options.forbid_focus) {
+        traversed.root.fail(focus::refusal(made_at));
     }
     traversed.root.duration = started.elapsed();
     Ok(traversed)

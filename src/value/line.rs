@@ -132,7 +132,7 @@ impl Printer<'_> {
 
 impl Value {
     /// The name of the class member that has this key.
-    pub(super) fn member_name(&self, key: PartId) -> String {
+    pub fn member_name(&self, key: PartId) -> String {
         match &self.part(key).shape {
             Shape::String(units) => decode(units),
             // Only a guest that calls the reflection imports by hand gets here.

@@ -7,6 +7,9 @@ declare module "assay:signatures" {
   ) => Result;
   /** A way to declare, with other ways as its properties. */
   export type Modified<Way, Modifier extends string> = Way & { readonly [Name in Modifier]: Way };
+  export type Tables = { readonly each: assay.Each } & {
+    readonly [Name in "only" | "skip"]: { readonly each: assay.Each };
+  };
   export type Hook<Context> = (callback?: ((context: Context) => void) | null) => void;
   /** `false` returns to what the enclosing suites say. */
   export type Hint<Result = void> = (isOn?: bool) => Result;

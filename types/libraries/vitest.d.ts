@@ -1,6 +1,6 @@
 declare module "vitest" {
   import { SuiteContext, TestContext } from "assay:contexts";
-  import { Declare, Expectation, Hook, Modified } from "assay:signatures";
+  import { Declare, Expectation, Hook, Modified, Tables } from "assay:signatures";
 
   export * from "assay:contexts";
   export { HookFn as ModuleHookFn, TestContext as ModuleContext } from "assay:contexts";
@@ -13,10 +13,12 @@ declare module "vitest" {
   }
 
   export const test: Modified<Declare<TestContext>, "only" | "skip" | "todo" | "fails" | "sequential" | "concurrent"> &
-    Conditional<TestContext>;
+    Conditional<TestContext> &
+    Tables;
   export const it: typeof test;
   export const describe: Modified<Declare<SuiteContext>, "only" | "skip" | "todo" | "sequential" | "concurrent"> &
-    Conditional<SuiteContext>;
+    Conditional<SuiteContext> &
+    Tables;
   export const suite: typeof describe;
   export const beforeAll: Hook<TestContext>;
   export const afterAll: Hook<TestContext>;

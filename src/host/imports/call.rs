@@ -85,6 +85,11 @@ impl Call {
         Callback { function: self.unsigned(index), context: None }
     }
 
+    /// The context is the next argument.
+    pub fn callback_with_context(&self, index: usize) -> Callback {
+        Callback { context: Some(self.unsigned(index + 1)), ..self.callback(index) }
+    }
+
     pub fn units(&self, index: usize) -> Option<&[u16]> {
         match self.arguments.get(index)? {
             Argument::Text(units) => Some(units),

@@ -2,7 +2,7 @@
 
 use super::Parameter::Text;
 use super::{ASSAY, Call, Import, new_string};
-use crate::host::{Callback, Declaration, Declared, Host};
+use crate::host::{Declaration, Declared, Host};
 use crate::results::{Amendment, Cause, Failure, Hint, HookKind, Kind, Mode, Output, Stream, Traits};
 
 // The bits of the guest's `Flag`.
@@ -22,7 +22,7 @@ pub fn imports() -> Vec<Import> {
     vec![
         Import::notice(ASSAY, "declareNode", &[Text], |host, call| host.declare(Declaration::Node(node(&call)))),
         Import::notice(ASSAY, "declareHook", &[], |host, call| {
-            let (kind, callback) = (choice(&HOOKS, &call, 0)?, callback_with_context(&call, 1));
+            let (kind, callback) = (choice(&HOOKS, &call, 0)?, call.callback_with_context(1));
             host.declare(Declaration::Hook { kind, callback, owner: call.unsigned(3) })
         }),
         Import::notice(ASSAY, "setHint", &[], |host, call| {
@@ -86,12 +86,8 @@ fn node(call: &Call) -> Declared {
         parent: call.unsigned(5),
         only_below: has(ONLY_BELOW),
         negated_below: has(EXPECT_FAILURE_BELOW),
-        ..Declared::new(kind, name, call.flag(3).then(|| callback_with_context(call, 3)))
+        ..Declared::new(kind, name, call.flag(3).then(|| call.callback_with_context(3)))
     }
-}
-
-fn callback_with_context(call: &Call, index: usize) -> Callback {
-    Callback { context: Some(call.unsigned(index + 1)), ..call.callback(index) }
 }
 
 /// The member of one of the guest's enums that an argument names.

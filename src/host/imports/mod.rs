@@ -7,7 +7,10 @@ mod environment;
 mod fixtures;
 mod isolated;
 mod math;
+mod mocks;
+mod properties;
 mod reflection;
+mod tables;
 mod tracing;
 mod waiting;
 
@@ -17,6 +20,7 @@ use std::sync::LazyLock;
 use serde::Serialize;
 
 pub use self::call::{Argument, Call};
+pub use self::declarations::FOCUS_IMPORT;
 pub use self::fixtures::FOLDER as FIXTURES;
 use super::Stop;
 use crate::harness::Guest;
@@ -127,6 +131,9 @@ pub fn all() -> &'static [Import] {
             fixtures::imports,
             isolated::imports,
             math::imports,
+            mocks::imports,
+            properties::imports,
+            tables::imports,
             tracing::imports,
             waiting::imports,
         ];
@@ -149,8 +156,12 @@ pub fn find(module: &str, name: &str) -> Option<&'static Import> {
 /// Makes a string in the guest, where strings have the runtime id `class`, and answers with its address.
 fn new_string(guest: &mut dyn Guest, text: &str, class: i32) -> Result<f64, Stop> {
     let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    new_object(guest, &bytes, class)
+}
+
+fn new_object(guest: &mut dyn Guest, bytes: &[u8], class: i32) -> Result<f64, Stop> {
     let address = guest.call("__new", &[bytes.len() as i32, class]).map_err(|trap| trap.cause)?;
-    guest.write(address.cast_unsigned(), &bytes).map_err(|trap| trap.cause)?;
+    guest.write(address.cast_unsigned(), bytes).map_err(|trap| trap.cause)?;
     Ok(address.into())
 }
 

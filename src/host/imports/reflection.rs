@@ -105,7 +105,7 @@ fn number_type(call: &Call) -> Type {
 }
 
 /// The value whose id is the first argument.
-fn take(host: &mut Host, call: &Call) -> Result<Value, Cause> {
+pub fn take(host: &mut Host, call: &Call) -> Result<Value, Cause> {
     let value = host.values.copy(host.values.check(call.unsigned(0))?);
     host.tidy_values();
     value.ok_or_else(|| Cause::Misuse("a reflected value was used after it had been let go".to_owned()))

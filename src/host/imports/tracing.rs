@@ -1,6 +1,6 @@
-//! The allocator's events in a build with `ASC_RTRACE=1`.
+//! The allocator's events in a build with `ASC_RTRACE=1`, and the live objects in one for `--detect-leaks`.
 
-use super::{Answer, Import};
+use super::{ASSAY, Answer, Import};
 use crate::host::heap::Heap;
 
 pub fn imports() -> Vec<Import> {
@@ -12,6 +12,10 @@ pub fn imports() -> Vec<Import> {
     };
     let ignored = |name| event(name, |_, _| {});
     vec![
+        Import::notice(ASSAY, "countLive", &[], |host, call| {
+            host.observed.live.push((call.unsigned(0), call.unsigned(1)));
+            Ok(())
+        }),
         event("oninit", Heap::start),
         event("onalloc", Heap::allocate),
         event("onfree", Heap::free),

@@ -92,6 +92,9 @@ fn totals(screen: &mut Screen, run: &RunResult) {
     if let unfocused @ 1.. = unfocused(&run.files) {
         row("Focus", vec![paint(WARY, &format!("`only` left out {unfocused} of the tests and groups"))]);
     }
+    if let Some(seed) = run.shuffle {
+        row("Order", vec![paint(PLAIN, "random"), paint(FAINT, &format!("(repeat it with --shuffle --seed {seed})"))]);
+    }
     if run.files.iter().any(|file| file.snapshots != snapshot::Tally::default()) {
         row("Snapshots", vec![snapshot_counts(&run.files)]);
     }

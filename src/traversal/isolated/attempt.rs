@@ -8,6 +8,7 @@ use crate::host::{Callback, Declaration, Declared, Lineage, Scene};
 use crate::results::{Cause, Failure, HookKind, Mode, Node, Phase, Skip, Stack, Status, Step};
 use crate::traversal::Program;
 use crate::traversal::body::{Body, Child};
+use crate::traversal::leaks::LeakWatch;
 
 pub struct Attempt<'a> {
     program: &'a mut dyn Program,
@@ -17,6 +18,7 @@ pub struct Attempt<'a> {
     scene: Scene,
     plan: Option<(Callback, Stack)>,
     set_aside: Option<Mode>,
+    leaks: LeakWatch,
     pub node: Node,
     pub body: Body,
 }
@@ -31,13 +33,14 @@ impl<'a> Attempt<'a> {
             scene: Scene::body(lineage),
             plan: None,
             set_aside: None,
+            leaks: LeakWatch::default(),
             node: child.node(Status::Passed),
             body: child.body(),
         }
     }
 
     /// Runs the hooks that set up, from the root inwards, and then the body. The first failure ends that.
-    pub fn run_up_to_body(&mut self) {
+    pub fn run_up_to_body(&mut self, detect_leaks: bool) {
         for kind in [HookKind::BeforeAll, HookKind::BeforeEach] {
             for (owner, hook) in hooks(self.ancestors.iter().rev().copied(), kind) {
                 if !self.call(hook, owner, Phase::Hook(kind)) {
@@ -46,7 +49,9 @@ impl<'a> Attempt<'a> {
             }
         }
         let own = Arc::clone(&self.scene.subject);
+        self.leaks = LeakWatch::before_body(self.program, detect_leaks);
         self.scene.passed = self.declared.body.is_none_or(|body| self.call(body, own, Phase::Body));
+        self.leaks.after_body(self.program);
     }
 
     /// Runs the hooks that clean up, from the test's own outwards and whatever has failed, and checks the plan.
@@ -85,6 +90,7 @@ impl<'a> Attempt<'a> {
                 Some(Mode::Normal) | None => Status::Passed,
             };
         }
+        self.leaks.after_hooks(self.program, &mut self.node);
         (self.node, self.body)
     }
 

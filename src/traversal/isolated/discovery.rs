@@ -9,7 +9,7 @@ use crate::plan::{NodeId, Planner, ROOT, Role};
 use crate::results::{Amendment, Cause, Kind, Mode, Node, Skip, Status};
 use crate::traversal::body::{Body, Child};
 use crate::traversal::shared::Handover;
-use crate::traversal::{Filter, MAX_DEPTH, too_deep};
+use crate::traversal::{Filter, MAX_DEPTH, focus, too_deep};
 
 pub struct Discovery<'a> {
     pub tree: Tree,
@@ -100,6 +100,7 @@ impl<'a> Discovery<'a> {
             negated: above.negated || declared.negated_below,
         };
         let skip = body.reason_to_skip(declared, inherited.matched, above.only);
+        let skip = skip.or((above.is_fresh && focus::leaves_out(None, body, declared)).then_some(Skip::Unfocused));
         let fate = match skip {
             Some(reason) => Fate::LeaveOut(Status::Skipped(reason)),
             None if !above.is_fresh && !self.wanted.contains(&lineage.index()[..]) => Fate::LeaveOut(Status::NotRun),

@@ -9,7 +9,6 @@ mod runner;
 mod spread;
 mod tree;
 
-use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use self::discovery::Discovery;
@@ -18,29 +17,21 @@ use self::runner::Runner;
 use self::tree::Tree;
 use super::body::Body;
 use super::shared::Handover;
-use super::{Open, Options, Program, Starting, Traversed};
+use super::{Context, Program, Traversed};
 use crate::plan::{NodeId, Obstacle, Outline, Verdict};
+use crate::property::rng_for;
 use crate::results::{Failure, Issue, Node, Status};
-
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub open: Open<'a>,
-    pub options: &'a Options,
-    pub starting: Starting<'a>,
-}
-
-impl Context<'_> {
-    /// How many tests of the file may run at once.
-    fn width(&self) -> NonZeroUsize {
-        if self.options.spread { self.options.cores.count } else { NonZeroUsize::MIN }
-    }
-}
 
 /// An instance in which only the top-level code has run, with what that declared and how long it all took.
 pub type Untouched<'a> = (Box<dyn Program + 'a>, Body, Duration);
 
 /// Runs the nodes that were handed over, and puts their results in the place of their stand-ins.
-pub fn run<'a>(context: Context<'a>, untouched: Option<Untouched<'a>>, handovers: &[Handover], file: &mut Traversed) {
+pub(super) fn run<'a>(
+    context: Context<'a>,
+    untouched: Option<Untouched<'a>>,
+    handovers: &[Handover],
+    file: &mut Traversed,
+) {
     let mut runner = Runner::new(context.open);
     if let Some((program, body, start_cost)) = untouched {
         runner.adopt(program, body, start_cost);
@@ -84,6 +75,9 @@ fn run_stages(context: Context<'_>, runner: &mut Runner<'_>, discovery: &mut Dis
         let outline = &discovery.planner.outline;
         stage.in_band.sort_by_key(|test| outline.index(*test));
         stage.anywhere.sort_by_key(|test| outline.index(*test));
+        if let Some(seed) = context.options.shuffle {
+            rng_for(seed, "stage").shuffle(&mut stage.anywhere);
+        }
         let mut results = spread::run_stage(context, runner, &discovery.tree, &stage);
         results.sort_by_key(|(test, _)| outline.index(*test));
 

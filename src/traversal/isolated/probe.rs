@@ -31,7 +31,7 @@ pub fn probe(open: Open<'_>, probe: Probe, index: &[u32]) -> Option<Node> {
     match probe {
         Probe::Discover => explore(&mut discovery, &mut runner, node),
         Probe::Run if discovery.planner.outline.role(node) == Role::Target => {
-            discovery.record(node, runner.run(&discovery.tree, node));
+            discovery.record(node, runner.run(&discovery.tree, node, false));
         }
         Probe::Run => discovery.tree[node].node.status = Status::NotRun,
     }

@@ -50,12 +50,12 @@ impl<'a> Runner<'a> {
     }
 
     /// Runs a test.
-    pub fn run(&mut self, tree: &Tree, test: NodeId) -> Ran {
+    pub fn run(&mut self, tree: &Tree, test: NodeId, detect_leaks: bool) -> Ran {
         self.with_instance(tree, test, |instance| {
             let (parent, child) = instance.approach(tree, test)?;
             let started = Instant::now();
             let mut attempt = Attempt::new(&mut *instance.program, &parent, &child, &tree[test].lineage);
-            attempt.run_up_to_body();
+            attempt.run_up_to_body(detect_leaks);
             attempt.run_rest();
             let (node, body) = attempt.judge(tree[test].node.negated);
             Ok((Node { duration: started.elapsed(), ..node }, body))
@@ -152,7 +152,7 @@ impl<'a> Instance<'a> {
         if child.declared.kind == Kind::Test && !is_faithful && !is_lost(&result) {
             parent = self.approach(tree, node)?.0;
             let mut attempt = Attempt::new(&mut *self.program, &parent, &child, &lineage);
-            attempt.run_up_to_body();
+            attempt.run_up_to_body(false);
             (result, body) = (Node { status: Status::Passed, ..attempt.node }, attempt.body);
             result.failures.retain(|failure| !failure.cause.is_throw());
         }

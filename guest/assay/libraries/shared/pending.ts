@@ -1,8 +1,9 @@
 // The `test` of the libraries in which a test without a callback is a todo.
 
+import { declareRows } from "../../core/table";
 import { Flag, TestDeclaration } from "../../isolated/declare";
 import { TestFn } from "./contexts";
-import { declareTest } from "./tests";
+import { declareRow, declareTest } from "./tests";
 
 type Declare = (name: string, callback: TestFn | null) => void;
 
@@ -15,12 +16,28 @@ export function test(name: string = "", callback: TestFn | null = null): TestDec
 }
 
 export namespace test {
+  export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+    declareRows<T>(declareRow, Flag.TEST, rows, name, callback);
+  }
+
   export function only(name: string = "", callback: TestFn | null = null): TestDeclaration {
     return declareTest(Flag.ONLY, name, callback);
   }
 
+  export namespace only {
+    export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+      declareRows<T>(declareRow, Flag.ONLY, rows, name, callback);
+    }
+  }
+
   export function skip(name: string = "", callback: TestFn | null = null): TestDeclaration {
     return declareTest(Flag.SKIP, name, callback);
+  }
+
+  export namespace skip {
+    export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+      declareRows<T>(declareRow, Flag.SKIP, rows, name, callback);
+    }
   }
 
   export function todo(name: string = "", callback: TestFn | null = null): TestDeclaration {

@@ -1,8 +1,9 @@
 // Suites whose callbacks take the common `SuiteContext`.
 
+import { declareRows } from "../../core/table";
 import { declareNode, Flag } from "../../isolated/declare";
 import { SuiteFn } from "./contexts";
-import { context } from "./tests";
+import { context, declareRow } from "./tests";
 
 type Declare = (name: string, callback: SuiteFn | null) => void;
 
@@ -15,12 +16,28 @@ export function describe(name: string = "", callback: SuiteFn | null = null): vo
 }
 
 export namespace describe {
+  export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+    declareRows<T>(declareRow, Flag.SUITE, rows, name, callback);
+  }
+
   export function only(name: string = "", callback: SuiteFn | null = null): void {
     declareSuite(Flag.ONLY, name, callback);
   }
 
+  export namespace only {
+    export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+      declareRows<T>(declareRow, Flag.SUITE | Flag.ONLY, rows, name, callback);
+    }
+  }
+
   export function skip(name: string = "", callback: SuiteFn | null = null): void {
     declareSuite(Flag.SKIP, name, callback);
+  }
+
+  export namespace skip {
+    export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+      declareRows<T>(declareRow, Flag.SUITE | Flag.SKIP, rows, name, callback);
+    }
   }
 
   export function todo(name: string = "", callback: SuiteFn | null = null): void {

@@ -1,5 +1,6 @@
 // Tests and hooks whose callbacks take the common `TestContext`.
 
+import { declareRows } from "../../core/table";
 import { declareHook, declareNode, Flag, Hook, TestDeclaration } from "../../isolated/declare";
 import { HookFn, TestContext, TestFn } from "./contexts";
 
@@ -10,18 +11,38 @@ export function declareTest(flags: i32, name: string, callback: TestFn | null): 
   return changetype<TestDeclaration>(declareNode(flags, name, changetype<usize>(callback), changetype<usize>(context)));
 }
 
+export function declareRow(flags: i32, name: string, body: usize, row: usize): void {
+  declareNode(flags, name, body, row);
+}
+
 /** Without a callback it is an empty test, which passes. */
 export function test(name: string = "", callback: TestFn | null = null): TestDeclaration {
   return declareTest(Flag.TEST, name, callback);
 }
 
 export namespace test {
+  export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+    declareRows<T>(declareRow, Flag.TEST, rows, name, callback);
+  }
+
   export function only(name: string = "", callback: TestFn | null = null): TestDeclaration {
     return declareTest(Flag.ONLY, name, callback);
   }
 
+  export namespace only {
+    export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+      declareRows<T>(declareRow, Flag.ONLY, rows, name, callback);
+    }
+  }
+
   export function skip(name: string = "", callback: TestFn | null = null): TestDeclaration {
     return declareTest(Flag.SKIP, name, callback);
+  }
+
+  export namespace skip {
+    export function each<T>(rows: T[], name: string, callback: (row: T) => void): void {
+      declareRows<T>(declareRow, Flag.SKIP, rows, name, callback);
+    }
   }
 
   export function todo(name: string = "", callback: TestFn | null = null): TestDeclaration {

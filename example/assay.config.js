@@ -1,0 +1,5 @@
+/** @type {import("as-assay").Config} */
+export default {
+  isolate: true,
+  detectLeaks: true,
+};

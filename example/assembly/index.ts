@@ -1,0 +1,2 @@
+export { formatDuration, parseDuration } from "./duration";
+export { Decision, Limiter } from "./limiter";
