@@ -3,13 +3,16 @@
 mod coverage;
 mod project;
 
+mod as_harness;
 mod as_pect;
 mod cache;
 mod conformance;
+mod custom_harnesses;
 mod custom_reporters;
 mod execution;
 mod failures;
 mod installing;
+mod isolation;
 mod javascript_imports;
 mod libraries;
 mod matchers;
