@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use crate::harness::SavedState;
 use crate::host::{Callback, Declaration, Declared, Observed, Scene};
 use crate::results::{Amendment, Cause, FileError, HookKind, Kind, Node, Output, Phase, Stream, Traits};
-use crate::traversal::{self, Filter, Options, Program, Traversed};
+use crate::traversal::{self, Census, Filter, Options, Program, Traversed};
 
 pub type Code = fn(&mut Guest);
 
@@ -147,8 +147,16 @@ impl Program for Fake<'_> {
         self.run(self.guest.functions[&callback.function])
     }
 
+    fn may_focus(&mut self) -> bool {
+        false
+    }
+
     fn collect_garbage(&mut self) -> Observed {
         Observed::default()
+    }
+
+    fn census(&mut self) -> Result<Census, Cause> {
+        Ok(Census::default())
     }
 
     fn live_blocks(&mut self) -> Option<usize> {
