@@ -15,13 +15,16 @@ import { redirect } from "../redirect.mjs";
 
 const EXTENSIONS = [".js", ".cjs", ".mjs", ".node", ".ts"];
 
-/** as-harness's packages, and our modules that stand in for them. */
-const BUILT_IN = Object.fromEntries(
-  ["js", "wasmtime", "wazero"].map((engine) => [
-    `@as-harness/${engine}`,
-    new URL(`./built-in.mjs?engine=${engine}`, import.meta.url).href,
-  ]),
-);
+/** @param {string} engine */
+const builtIn = (engine) => new URL(`./built-in.mjs?engine=${engine}`, import.meta.url).href;
+
+/** The names under which a custom harness imports ours, and the modules that stand in for them. */
+const BUILT_IN = {
+  "as-assay/harness": builtIn("wasmtime"),
+  "@as-harness/js": builtIn("js"),
+  "@as-harness/wasmtime": builtIn("wasmtime"),
+  "@as-harness/wazero": builtIn("wazero"),
+};
 
 const require = createRequire(path.resolve("package.json"));
 

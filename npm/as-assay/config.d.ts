@@ -44,8 +44,23 @@ export interface Config {
   detectLeaks?: boolean;
   /** Accepts `.only` even when `CI` is set. */
   allowOnly?: boolean;
-  /** The engine that runs the tests. The default is `wasmtime`, or `js` when the config supplies imports. */
-  harness?: "wasmtime" | "js" | "wazero";
+  /** Gives each test of the globals fresh state, as it stands after their `beforeAll` hooks. */
+  isolate?: boolean;
+  /** Runs tests in a random order. */
+  shuffle?: boolean;
+  /** Fixes the order of `shuffle` and the examples of properties. Without it, each run draws a seed. */
+  seed?: number;
+  /** How many examples a property tries, unless it names its own number. The default is 256. */
+  examples?: number;
+  /** Fails a test that leaves more live objects than it found. */
+  detectLeaks?: boolean;
+  /** Lets a focus made with `.only` pass when `CI` is set. */
+  allowOnly?: boolean;
+  /**
+   * `wasmtime`, `js`, `wazero`, or the path or package of a custom harness. The default is `wasmtime`, or `js` when the
+   * config supplies imports.
+   */
+  harness?: string;
   /**
    * JavaScript imports for the specs, or a function that makes them for each instance. Its `memory` and `exports` can
    * be read once an import is called.
@@ -63,9 +78,7 @@ export interface Config {
   wasi?: Wasi;
   /** Globs of the source files to measure. Any at all turn coverage on. */
   coverage?: string[];
-  /**
-   * The percentages below which a run with coverage fails. One number holds for lines, branches and functions.
-   */
+  /** The percentages below which a run with coverage fails. One number holds for lines, branches and functions. */
   coverageThreshold?: number | Partial<Record<Measure, number>>;
   /** A JavaScript reporter: a path, or the name of a package. */
   reporter?: string;
