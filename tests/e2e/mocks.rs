@@ -80,6 +80,24 @@ fn the_optimiser_hides_no_call() {
 }
 
 #[test]
+fn they_work_with_coverage_on_saved_states_in_another_process() {
+    check(Project::new(), &["--coverage", "--isolate", "--harness", "js"]);
+}
+
+#[test]
+fn they_work_in_the_tests_of_a_library() {
+    let spec = r#"import { callCount, mock } from "assay";
+import { strictEqual } from "node:assert";
+import { before, test } from "node:test";
+import { price, quote, tax } from "./shop";
+before(() => { mock(quote, () => 1); });
+test("mocks", (t) => { mock(tax, () => 5); strictEqual<i64>(price(1), 6); t.test("inherits", () => { strictEqual(tax(), 5); }); });
+test("restored", () => { strictEqual<i64>(price(1), 3); strictEqual(callCount(quote), 1); });
+"#;
+    Project::with_spec(spec).file("shop.ts", SHOP).run(&[]).exits(0).counts(3, 0);
+}
+
+#[test]
 fn what_is_no_function_at_run_time_does_not_compile() {
     let spec = r#"import { mock } from "assay";
 import { tax, Till } from "./shop";

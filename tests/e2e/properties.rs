@@ -1,5 +1,6 @@
 //! Properties draw what they are asked for, and report a minimal example with the seed that repeats it.
 
+use crate::conformance::WAZERO;
 use crate::project::{COMPILERS, Project};
 
 const SPEC: &str = r#"import { Gen, mock, property } from "assay";
@@ -58,8 +59,11 @@ fn failures_shrink_on_every_compiler() {
 }
 
 #[test]
-fn failures_shrink_in_another_process() {
+fn failures_shrink_on_every_harness() {
     check(Project::new(), "js");
+    if let Some(program) = &*WAZERO {
+        check(Project::new().env("ASSAY_WAZERO", program.to_str().unwrap()), "wazero");
+    }
 }
 
 #[test]
