@@ -108,7 +108,8 @@ impl Layout<'_> {
             }
             Added::Collect => {
                 if let Some(collect) = export("__collect") {
-                    code.i32_const(0).global_set(self.counter(Counter::Fuel)).call(collect);
+                    code.memory_size(0).i32_const(self.pages_before_collecting()).i32_ge_u().if_(BlockType::Empty);
+                    code.i32_const(0).global_set(self.counter(Counter::Fuel)).call(collect).end();
                 }
             }
             Added::Recover => {
@@ -131,6 +132,17 @@ impl Layout<'_> {
         }
         code.end();
         Ok(function)
+    }
+
+    /// The incremental runtime is left to decide for itself, as in production, unless blocks are counted or memory may
+    /// run out. Some projects rely on that: they grow the memory at the start, so that nothing is ever collected.
+    fn pages_before_collecting(&self) -> i32 {
+        const HALF_OF_ALL_PAGES: i32 = 1 << 15;
+        let Outline { function_names, imports, memory, .. } = self.outline;
+        let is_incremental = function_names.values().any(|name| name.starts_with("~lib/rt/itcms/"));
+        let is_traced = imports.iter().any(|imported| imported.module == "rtrace");
+        let is_limited = self.memory.maximum.is_some() || memory.is_some_and(|memory| memory.maximum.is_some());
+        if is_incremental && !is_traced && !is_limited { HALF_OF_ALL_PAGES } else { 0 }
     }
 
     /// Takes the place of `memory.size`.

@@ -100,3 +100,41 @@ it("twins", () => { expect(new Base()).toBe(new Base()); });
         project.call(&["asp"]).says("Serializes to same value.");
     }
 }
+
+/// Such projects grow the memory at the start, because their unsafe code would not survive a collection.
+#[test]
+fn the_incremental_runtime_decides_by_itself_when_to_collect() {
+    let project = Project::with_spec(
+        r#"let finalized = 0;
+@global function __finalize(address: usize): void { finalized++; }
+test("litters", () => { new ArrayBuffer(8); });
+test("nothing was collected", () => { expect(finalized).toBe(0); });"#,
+    );
+    let with = |options: &str, arguments: &[&str]| {
+        project.write("asconfig.json", format!(r#"{{ "options": {{ "initialMemory": 64, {options} }} }}"#));
+        project.run(arguments)
+    };
+    with(r#""runtime": "incremental""#, &[]).counts(2, 0);
+    with(r#""runtime": "incremental""#, &["--memory-max", "100"]).failed("nothing was collected", &["toBe"]);
+    with(r#""runtime": "minimal""#, &[]).failed("nothing was collected", &["toBe"]);
+}
+
+#[test]
+fn guards_fail_with_or_without_not_and_say_why() {
+    let project = Project::with_spec(
+        r#"test("snapshot", () => { expect(1).not.toMatchSnapshot(); });
+test("length", () => { expect<i32[] | null>(null).not.toHaveLength(1); });
+test("member", () => { expect<i32[] | null>(null).not.toInclude(1); });
+test("order", () => { expect(1.0).not.toBeLessThan(NaN); });
+test("close", () => { expect(1.0).not.toBeCloseTo(Infinity); });
+test("bare assert", () => { assert(false); });
+throws("own words", () => {}, "should " + "throw");
+test("a null function", () => { expect<(() => void) | null>(null).toMatchSnapshot(); });"#,
+    );
+    let run = project.run(&[]);
+    run.counts(1, 7).failed("snapshot", &["Snapshots cannot be negated."]).failed("own words", &["should throw"]);
+    run.failed("length", &["must not be null"]).failed("member", &["must not be null"]);
+    run.failed("order", &["expected value is NaN"]).failed("close", &["expected value must be finite"]);
+    run.failed("bare assert", &["Error in a.spec.ts:6:"]);
+    assert!(project.read("__snapshots__/a.spec.snap").contains("`[Function 0: null]`"));
+}
