@@ -20,6 +20,8 @@ pub enum Error {
     Walk(#[from] ignore::Error),
     #[error("{0}: no such file or folder")]
     Missing(String),
+    #[error("{0}: a glob cannot hold !(...). Leave files out with `disclude`")]
+    Negation(String),
 }
 
 /// Which files are specs.
@@ -142,11 +144,28 @@ fn expand(root: &Path, glob: &str, ignored: Ignored) -> Result<Vec<String>, Erro
     if literal.is_file() {
         return Ok(vec![files::relative(root, &literal)]);
     }
+    let glob = &with_braces(glob)?;
     // Only the folder before the first wildcard needs searching.
     let plain = &glob[..glob.find(GLOB_SYNTAX).unwrap_or(glob.len())];
     let (folder, rest) = glob.split_at(plain.rfind('/').map_or(0, |slash| slash + 1));
     let folder = root.join(folder);
     if folder.is_dir() { walk(root, &folder, rest, ignored) } else { Ok(Vec::new()) }
+}
+
+/// Rewrites the groups of JavaScript's globs, such as `@(spec|test)`. One that may repeat matches at most once.
+fn with_braces(glob: &str) -> Result<String, Error> {
+    let group = glob.match_indices('(').rev().find_map(|(open, _)| {
+        let (before, rest) = glob.split_at(open);
+        let (choices, after) = rest[1..].split_once(')')?;
+        let kind = before.chars().next_back().filter(|kind| "@+?*!".contains(*kind))?;
+        Some((before.strip_suffix(kind)?, kind, choices.replace('|', ","), after))
+    });
+    match group {
+        None => Ok(glob.to_owned()),
+        Some((_, '!', ..)) => Err(Error::Negation(glob.to_owned())),
+        Some((before, '@' | '+', choices, after)) => with_braces(&format!("{before}{{{choices}}}{after}")),
+        Some((before, _, choices, after)) => with_braces(&format!("{before}{{{choices},}}{after}")),
+    }
 }
 
 /// Hidden entries, `node_modules` and type declarations are left out unless the glob names them.

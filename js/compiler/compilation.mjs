@@ -1,8 +1,10 @@
 // One call of asc, with its files served and recorded by us and its outputs kept in memory.
 
+import { isUtf8 } from "node:buffer";
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { refuseUtf16 } from "../encoding.mjs";
 import { adaptConfig } from "./asconfig.mjs";
 import { Instrumenter, surveyAlone } from "./coverage/instrumenter.mjs";
 import { describe, Inputs } from "./inputs.mjs";
@@ -32,6 +34,9 @@ const GUEST_FOLDER = fileURLToPath(new URL("../../guest/", import.meta.url));
 /** The files that define as-pect's globals, from which editors add imports. */
 const AS_PECT_GLOBALS =
   /\/node_modules\/@as-pect\/assembly\/assembly\/(index|internal\/(Actual|Expectation|Expected|log|Reflect|Test))\.ts$/;
+
+/** asc prints a stack even for a mistake in its options. Only a transform's own frames are of use. */
+const COMPILER_FRAMES = /^ +at .*\/(dist\/asc\.js|js\/compiler\/compilation\.mjs):.*\n?/gm;
 
 // Arguments of our own, which follow the file: to count what runs, and only to find what could.
 const COVERAGE = "--coverage";
@@ -118,7 +123,7 @@ export class Compilation {
     for (const name of Object.keys(asc.libraryFiles)) delete asc.libraryFiles[name];
     Object.assign(asc.libraryFiles, standardFiles);
     this.warnings.push(...(this.instrumenter?.warnings ?? []));
-    return this.reply(failed, stderr.toString(), this.instrumenter?.describe());
+    return this.reply(failed, stderr.toString().replace(COMPILER_FRAMES, ""), this.instrumenter?.describe());
   }
 
   /** @param {import("assemblyscript").Parser} parser */
@@ -141,11 +146,21 @@ export class Compilation {
     // What is not source is a config or is read by a transform, so it bears on the transforms that are loaded.
     const inputs = name.endsWith(".ts") ? this.inputs : (transforms.watch?.inputs ?? this.inputs);
     const bytes = transforms.unwatched(() => inputs.read(file));
+    if (bytes && !this.hasParsed) this.checkEncoding(file, bytes);
     const text = bytes && new TextDecoder().decode(bytes);
     if (text === null || this.hasParsed || !name.endsWith(".json")) return text;
     const config = transforms.unwatched(() => adaptConfig(text, file, this.request.arguments, inputs));
     if (config.hasOwnTransform && bytes) (await transforms.startWatching()).inputs.read(file, bytes);
     return config.text;
+  }
+
+  /**
+   * @param {string} file
+   * @param {Buffer} bytes
+   */
+  checkEncoding(file, bytes) {
+    refuseUtf16(file, bytes);
+    if (!isUtf8(bytes)) this.warnings.push(`${path.relative(".", file)} is not UTF-8, so asc misreads some characters`);
   }
 
   /**

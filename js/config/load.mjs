@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
+import { refuseUtf16 } from "../encoding.mjs";
 
 /**
  * The default export of a config module.
@@ -8,7 +9,9 @@ import { pathToFileURL } from "node:url";
  */
 export async function loadConfig(file) {
   const module = await import(pathToFileURL(file).href).catch((error) => {
-    const text = readFileSync(file, "utf8");
+    const bytes = readFileSync(file);
+    refuseUtf16(file, bytes);
+    const text = bytes.toString();
     // Version 6 configs are CommonJS, so in a package of modules they fail before their keys can be seen.
     if (/\bmodule\.exports\b/.test(text) && /^\s*(add|flags):/m.test(text)) return { default: { flags: {} } };
     throw error;

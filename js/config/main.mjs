@@ -9,7 +9,9 @@ try {
   const config = await loadConfig(process.argv[2]);
   const { instantiate, imports, ...data } = config;
   const suppliesImports = await needsJavaScript(instantiate, imports);
-  send({ Ok: JSON.parse(JSON.stringify({ ...data, suppliesImports }, describe)) });
+  // as-pect takes these values for a key that is not there, as in `coverage: isCi && globs`.
+  const given = Object.entries(data).filter(([, value]) => ![undefined, null, false, ""].includes(value));
+  send({ Ok: { ...Object.fromEntries(given.map(([key, value]) => [key, asData(value)])), suppliesImports } });
   // Not awaited: from here on, a failure is the harness's.
   if (suppliesImports) import("../harness/serve.mjs").then(({ serve }) => serve(config));
   else process.exit(0);
@@ -29,6 +31,18 @@ async function needsJavaScript(instantiate, imports) {
   if (imports === undefined || typeof imports === "function") return imports !== undefined;
   if (typeof imports !== "object") throw new TypeError("`imports` must be an object or a function");
   return Object.keys(imports ?? {}).length > 0;
+}
+
+/**
+ * What JSON cannot hold, such as a mock with cycles, does no harm under a key that assay does not know.
+ * @param {unknown} value
+ */
+function asData(value) {
+  try {
+    return JSON.parse(JSON.stringify(value, describe));
+  } catch {
+    return {};
+  }
 }
 
 /**

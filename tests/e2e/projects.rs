@@ -38,6 +38,29 @@ fn a_config_is_a_real_module_that_sees_each_runs_environment() {
 }
 
 #[test]
+fn a_config_may_hold_whatever_as_pect_lets_pass() {
+    let config = "const mock = {}; mock.self = mock;
+        export default { entries: ['@(a|b)/?(*.)+(spec|test).ts'], mock, coverage: false, include: null, reporter: '' };";
+    let project = Project::bare().file("as-pect.config.js", config);
+    for path in ["a/one.spec.ts", "a/latest.ts", "b/test.ts", "c/two.spec.ts"] {
+        project.write(path, "");
+    }
+    assert_lists(&project, &[], &["a/one.spec.ts", "b/test.ts"]);
+    project.call(&["list", "a/!(one)*.ts"]).exits(1).says("cannot hold !(...)");
+}
+
+#[test]
+fn a_file_in_another_encoding_is_named() {
+    for (path, text) in [("a.spec.ts", PASSING), ("asconfig.json", "{}"), ("assay.config.js", "export default {};")] {
+        let utf16: Vec<_> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let run = Project::with_spec(PASSING).file(path, utf16).run(&[]);
+        assert_ne!(run.says(&format!("{path} is UTF-16. Save it as UTF-8")).code, Some(0));
+    }
+    let latin = [PASSING.as_bytes(), b" // caf\xe9"].concat();
+    Project::new().file("a.spec.ts", latin).run(&[]).exits(0).says("a.spec.ts is not UTF-8");
+}
+
+#[test]
 fn as_pects_generated_files_work_without_as_pect() {
     let project = Project::with_compiler("assemblyscript-0.27")
         .file("asconfig.json", r#"{ "options": { "use": ["TWO=2"] }, "targets": { "debug": { "use": ["TWO=3"] } } }"#)
@@ -128,6 +151,8 @@ fn a_project_that_cannot_run_is_told_what_to_do() {
         .run(&[])
         .exits(2)
         .says("asconfig.json is not valid JSON");
+    let unknown_runtime = Project::with_spec(PASSING).file("asconfig.json", r#"{ "options": { "runtime": "STUB" } }"#);
+    unknown_runtime.run(&[]).exits(2).says("STUB").never("asc.js");
     Project::with_spec(PASSING).env("PATH", "").run(&[]).exits(3).says("Node.js was not found");
     Project::bare().file("x.wasm", "not wasm").run(&["x.wasm"]).exits(1).says("not a valid WebAssembly module");
 }
