@@ -44,18 +44,6 @@ export interface Config {
   detectLeaks?: boolean;
   /** Accepts `.only` even when `CI` is set. */
   allowOnly?: boolean;
-  /** Gives each test of the globals fresh state, as it stands after their `beforeAll` hooks. */
-  isolate?: boolean;
-  /** Runs tests in a random order. */
-  shuffle?: boolean;
-  /** Fixes the order of `shuffle` and the examples of properties. Without it, each run draws a seed. */
-  seed?: number;
-  /** How many examples a property tries, unless it names its own number. The default is 256. */
-  examples?: number;
-  /** Fails a test that leaves more live objects than it found. */
-  detectLeaks?: boolean;
-  /** Lets a focus made with `.only` pass when `CI` is set. */
-  allowOnly?: boolean;
   /**
    * `wasmtime`, `js`, `wazero`, or the path or package of a custom harness. The default is `wasmtime`, or `js` when the
    * config supplies imports.

@@ -50,6 +50,10 @@ impl Series {
         median(&self.seconds)
     }
 
+    pub fn seconds_beyond(&self, other: &Self) -> Figure {
+        Some((self.seconds()? - other.seconds()?).max(0.0))
+    }
+
     pub fn megabytes(&self) -> Figure {
         median(&self.megabytes)
     }

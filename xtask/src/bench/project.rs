@@ -107,6 +107,13 @@ impl<'a> Project<'a> {
         Call::new(self.assay_command(arguments))
     }
 
+    /// Through the npm package's command, which starts Node first.
+    pub fn launcher(&self, arguments: &str) -> Call {
+        let mut command = self.command(shell::repository().join("npm/as-assay/bin/assay.cjs"), arguments);
+        command.env("ASSAY_BINARY", &self.bench.assay);
+        Call::new(command)
+    }
+
     pub fn assay_command(&self, arguments: &str) -> Command {
         self.command(&self.bench.assay, arguments)
     }

@@ -44,6 +44,7 @@ struct Runs {
     one_edited: Series,
     watch: Series,
     unchanged: Series,
+    launched: Series,
     covered_cold: Series,
     covered_unchanged: Series,
 }
@@ -78,15 +79,24 @@ pub fn run(bench: &Bench, filter: &str) -> Result<()> {
         "as-pect 8.1.0 and assay, both on AssemblyScript 0.27.37. as-pect does the same work whatever has changed, \
          so its one time stands against each of assay's. Every edit changes the compiled module. \
          The one spec is the suite's median by size.",
-        &["Suite", "as-pect", "Empty cache", "Every source edited", "One spec edited", "`watch`", "Nothing changed"],
+        &[
+            "Suite",
+            "as-pect",
+            "Empty cache",
+            "Every source edited",
+            "One spec edited",
+            "`watch`",
+            "Nothing changed",
+            "The same through npm's launcher",
+        ],
     );
     let mut all = Vec::new();
     let is_chosen = |suite: &&Suite| suite.package.contains(filter) && (!bench.is_smoke || suite.kind == Kind::OneSpec);
     for suite in SUITES.iter().filter(is_chosen) {
         let runs = suite.measure(bench)?;
-        let ours = [&runs.cold, &runs.all_edited, &runs.one_edited, &runs.watch, &runs.unchanged];
+        let ours = [&runs.cold, &runs.all_edited, &runs.one_edited, &runs.watch, &runs.unchanged, &runs.launched];
         let ours = ours.map(|it| format!("{} ({})", table::time(it.seconds()), table::times(runs.speed_up(it))));
-        let name = format!("`{}` ({} specs, {} tests)", suite.package, suite.specs, suite.tests);
+        let name = format!("`{}` ({} tests)", suite.package, suite.tests);
         table::row([name, table::time(runs.as_pect.seconds())].into_iter().chain(ours));
         all.push(runs);
     }
@@ -167,8 +177,8 @@ impl Suite {
 
         let assay = |arguments, cached| project.assay(arguments).passes(self.tests).finds_cached(cached).measure();
         let cold = |arguments| project.cold(arguments)?.passes(self.tests).measure();
-        let [as_pect, covered_cold, covered_unchanged, cold, unchanged, all_edited, one_edited] =
-            bench.rounds(|| {
+        let [as_pect, covered_cold, covered_unchanged, cold, unchanged, launched, all_edited, one_edited] = bench
+            .rounds(|| {
                 sources.iter().try_for_each(Source::restore)?;
                 Ok([
                     project.as_pect(self.tests).measure()?,
@@ -176,6 +186,7 @@ impl Suite {
                     assay("--coverage", self.specs)?,
                     cold("")?,
                     assay("", self.specs)?,
+                    project.launcher("").passes(self.tests).finds_cached(self.specs).measure()?,
                     sources.iter().try_for_each(Source::edit).and_then(|()| assay("", 0))?,
                     spec.edit().and_then(|()| assay("", self.specs - 1))?,
                 ])
@@ -189,6 +200,7 @@ impl Suite {
             one_edited,
             watch,
             unchanged,
+            launched,
             covered_cold,
             covered_unchanged,
         })

@@ -4,20 +4,22 @@ use anyhow::Result;
 
 use super::Bench;
 use super::generated::{GLOBALS, JEST, with_one_spec};
-use super::measure::{Figure, Series, ratio};
+use super::measure::{Call, Figure, Series, ratio};
 use super::project::{AS_PECT, Project};
 use super::table::{self, Target, Target::*};
 
 pub fn run(bench: &Bench) -> Result<()> {
     table::start(
         "Workloads",
-        "Each row sets a first figure against a second. A cached run finds its build in the cache and runs every test.",
+        "Each row sets a first figure against a second. A cached run finds its build in the cache and runs every test. \
+         Where a cost should not grow at all, 1.2x is allowed for noise.",
         &["Comparison", "First", "Second", "Ratio", "Target", "Met"],
     );
     expects(bench)?;
     isolated_tests(bench)?;
     jest_against_globals(bench)?;
-    properties(bench)
+    properties(bench)?;
+    launcher(bench)
 }
 
 fn compare(label: &str, show: fn(Figure) -> String, [first, second]: [Figure; 2], target: Target) {
@@ -71,9 +73,8 @@ fn isolated_tests(bench: &Bench) -> Result<()> {
             large.assay("").passes(many).finds_cached(1).measure()?,
         ])
     })?;
-    let compiling = cold.seconds().zip(cached.seconds()).map(|(cold, cached)| cold - cached);
     let label = format!("{few} isolated tests in one file: a cached run, what an empty cache adds to it");
-    compare(&label, table::time, [cached.seconds(), compiling], AtMost(0.1));
+    compare(&label, table::time, [cached.seconds(), cold.seconds_beyond(&cached)], AtMost(0.1));
     compare_times(&format!("Isolated tests, cached: {many}, {few}"), [&larger, &cached], AtMost(12.0));
     Ok(())
 }
@@ -107,5 +108,20 @@ fn properties(bench: &Bench) -> Result<()> {
     let rates = [ratio(Some(examples as f64), cached.seconds()), Some(WANTED_RATE)];
     let label = format!("Property examples a second, over a cached run of {examples}: measured, wanted");
     compare(&label, |rate| table::show(rate, |it| format!("{it:.0}")), rates, AtLeast(1.0));
+    Ok(())
+}
+
+fn launcher(bench: &Bench) -> Result<()> {
+    let project = Project::new(bench, "launcher", &AS_PECT)?;
+    project.write("empty.cjs", "")?;
+    let [launched, direct, node] = bench.rounds(|| {
+        Ok([
+            project.launcher("--version").says("assay").measure()?,
+            project.assay("--version").says("assay").measure()?,
+            Call::new(project.command("node", "empty.cjs")).measure()?,
+        ])
+    })?;
+    let times = [launched.seconds_beyond(&direct), node.seconds()];
+    compare("What npm's launcher adds to a run, Node with an empty script", table::time, times, AtMost(1.2));
     Ok(())
 }

@@ -10,6 +10,12 @@ use super::WAZERO;
 use crate::shell;
 
 const TOOLS: [&str; 2] = ["assemblyscript@0.28.20", "typescript@5.9.3"];
+const CHECK_SPECS: &str = "tsc --noEmit --project assembly";
+const CHECK_SCRIPTS: &str = "tsc --noEmit --strict --checkJs --allowJs --module nodenext";
+
+const HARNESS: &str = r#"import { createHarness } from "as-assay/harness";
+/** @type {import("as-assay/harness").Runtime} */
+export default { name: "wrapped", createHarness };"#;
 
 #[derive(Args)]
 pub struct Options {
@@ -26,6 +32,11 @@ pub fn run(options: &Options) -> Result<()> {
     shell::write(&root.join("package.json"), r#"{ "type": "module" }"#)?;
     shell::output(shell::npm(root).args(["install", "--save-dev"]).args(&tarballs).args(TOOLS))?;
 
+    scaffold(root)?;
+    example(&root.join("example"))
+}
+
+fn scaffold(root: &Path) -> Result<()> {
     check(root, "assay init", 0, "example.spec.ts")?;
     check(root, "assay", 0, "passed")?;
     check(root, "assay --harness js", 0, "on js")?;
@@ -35,12 +46,25 @@ pub fn run(options: &Options) -> Result<()> {
     check(root, "asp", 0, "[Tests]")?;
     check(root, "aspect", 0, "[Tests]")?;
     check(root, "as-harness run", 0, "PASS")?;
-    check(root, "tsc --noEmit --project assembly", 0, "")?;
-    check(root, "tsc --noEmit --strict --checkJs --allowJs --module nodenext assay.config.js", 0, "")?;
+    shell::write(&root.join("harness.js"), HARNESS)?;
+    check(root, "assay --harness ./harness.js", 0, "on wrapped")?;
+    check(root, CHECK_SPECS, 0, "")?;
+    check(root, &format!("{CHECK_SCRIPTS} assay.config.js harness.js"), 0, "")?;
 
     shell::write(&root.join("assembly/__tests__/broken.spec.ts"), r#"it("is mistyped", () => expect(1).toBe("1"));"#)?;
     check(root, "assay", 2, "did not compile")?;
-    check(root, "tsc --noEmit --project assembly", 2, "broken.spec.ts")
+    check(root, CHECK_SPECS, 2, "broken.spec.ts")
+}
+
+/// The repository's example, with the packed types in the place of the repository's.
+fn example(root: &Path) -> Result<()> {
+    for name in ["assembly", "asconfig.json", "assay.config.js"] {
+        shell::copy(&shell::repository().join("example").join(name), &root.join(name))?;
+    }
+    check(root, "assay init", 0, "assay.d.ts")?;
+    check(root, "assay", 0, "passed")?;
+    check(root, CHECK_SPECS, 0, "")?;
+    check(root, &format!("{CHECK_SCRIPTS} assay.config.js"), 0, "")
 }
 
 fn check(root: &Path, line: &str, code: i32, phrase: &str) -> Result<()> {
