@@ -27,7 +27,7 @@ impl Obstacle {
 
     pub fn blocking(self, outline: &Outline, target: NodeId) -> Blocked {
         let Issue { code: issue_type, issue_label, dependency_identity_key, .. } = self.issue(outline, target);
-        Blocked { node_index: outline.index(target).to_vec(), issue_type, issue_label, dependency_identity_key }
+        Blocked { node_index: outline.node_index(target).to_vec(), issue_type, issue_label, dependency_identity_key }
     }
 
     pub fn issue(self, outline: &Outline, target: NodeId) -> Issue {

@@ -92,7 +92,7 @@ impl Outline {
     }
 
     /// The ordinals of the children that lead from the root to it.
-    pub fn index(&self, node: NodeId) -> &[u32] {
+    pub fn node_index(&self, node: NodeId) -> &[u32] {
         &self.entries[node].rank.index
     }
 
@@ -113,7 +113,7 @@ impl Outline {
     /// Names a node uniquely, as in `id:5/id:13`. A node without an id goes by its index.
     pub fn key(&self, node: NodeId) -> String {
         let part = |node| match self.traits(node).id {
-            0 => format!("path:{}", self.index(node).iter().map(u32::to_string).collect::<Vec<_>>().join(".")),
+            0 => format!("path:{}", self.node_index(node).iter().map(u32::to_string).collect::<Vec<_>>().join(".")),
             id => format!("id:{id}"),
         };
         let mut parts: Vec<_> = self.upwards(node).take_while(|node| *node != ROOT).map(part).collect();

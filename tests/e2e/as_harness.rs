@@ -4,7 +4,7 @@ use crate::project::Project;
 
 const PASSING: &str = r#"import { test } from "as-harness"; test("passes", () => {});"#;
 
-fn run<'a>(arguments: &'a str) -> Vec<&'a str> {
+fn run(arguments: &str) -> Vec<&str> {
     ["as-harness"].into_iter().chain(arguments.split_whitespace()).collect()
 }
 

@@ -69,9 +69,7 @@ struct List {
 }
 
 #[derive(Args)]
-#[command(args_override_self = true)]
-#[command(mut_arg("group", long_only), mut_arg("include", long_only))]
-#[command(mut_arg("config", |config| long_only(config).long("assay-config")))]
+#[command(args_override_self = true, mut_args = give_way)]
 struct Run {
     #[command(flatten)]
     finding: Finding,
@@ -83,8 +81,13 @@ struct Run {
     compiler: CompilerFlags,
 }
 
-fn long_only(argument: Arg) -> Arg {
-    argument.short(None)
+/// Takes from assay's own flags the names that mean something else to as-harness.
+fn give_way(flag: Arg) -> Arg {
+    match flag.get_id().as_str() {
+        "group" | "include" => flag.short(None),
+        "config" => flag.short(None).long("assay-config"),
+        _ => flag,
+    }
 }
 
 impl AsHarness {

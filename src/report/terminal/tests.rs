@@ -47,6 +47,7 @@ fn whole_run(files: Vec<FileResult>, verbose: bool) -> String {
             harness: "wasmtime".into(),
             problems: vec![],
             shard: None,
+            shuffle: None,
             coverage: None,
             started,
             duration,

@@ -80,7 +80,7 @@ impl<'a> Discovery<'a> {
             let reason = format!("a file may declare at most {MAX_DECLARATIONS} tests and groups");
             return self.tree[parent].node.fail(Cause::Misuse(reason));
         }
-        if !body.children.is_empty() && self.planner.outline.index(parent).len() >= MAX_DEPTH {
+        if !body.children.is_empty() && self.planner.outline.node_index(parent).len() >= MAX_DEPTH {
             return self.tree[parent].node.fail(too_deep());
         }
         for (ordinal, child) in body.children.iter().enumerate() {

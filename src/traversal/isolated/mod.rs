@@ -73,13 +73,13 @@ fn run_stages(context: Context<'_>, runner: &mut Runner<'_>, discovery: &mut Dis
         let Some(mut stage) = discovery.planner.next_stage() else { return };
         // In the order of the tree, neighbours start from the same saved state.
         let outline = &discovery.planner.outline;
-        stage.in_band.sort_by_key(|test| outline.index(*test));
-        stage.anywhere.sort_by_key(|test| outline.index(*test));
+        stage.in_band.sort_by_key(|test| outline.node_index(*test));
+        stage.anywhere.sort_by_key(|test| outline.node_index(*test));
         if let Some(seed) = context.options.shuffle {
             rng_for(seed, "stage").shuffle(&mut stage.anywhere);
         }
         let mut results = spread::run_stage(context, runner, &discovery.tree, &stage);
-        results.sort_by_key(|(test, _)| outline.index(*test));
+        results.sort_by_key(|(test, _)| outline.node_index(*test));
 
         for (test, ran) in results {
             let verdict = match discovery.record(test, ran) {
