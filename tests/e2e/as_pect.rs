@@ -24,6 +24,17 @@ fn usage_errors_have_as_pects_words_and_the_last_flag_wins() {
 }
 
 #[test]
+fn a_failed_expect_under_the_wasi_shim_ends_one_test_and_the_config_may_ask_for_binaries() {
+    let project = Project::with_spec("test('wrong', () => { expect(40 + 1).toBe(42); }); test('after', () => {});")
+        .install("@assemblyscript/wasi-shim", "@assemblyscript/wasi-shim")
+        .file("asconfig.json", r#"{ "extends": "./node_modules/@assemblyscript/wasi-shim/asconfig.json" }"#)
+        .file("as-pect.config.js", "export default { entries: ['*.ts'], wasi: {}, outputBinary: true };");
+    let run = project.call(&["asp", "--summary", "--verbose"]);
+    run.exits(1).says("Pass: 1 / 2").says("[Actual]  : 41").never("[Success]");
+    assert!(project.has("a.spec.wasm") && project.has("a.spec.wat"));
+}
+
+#[test]
 fn hooks_and_bodies_run_in_as_pects_order() {
     let project = Project::with_spec(
         r#"let steps = "";
