@@ -26,8 +26,8 @@ pub trait Harness: Send + Sync {
 
 /// A module that is ready to be instantiated, on any number of threads.
 pub trait Loaded: Sync {
-    /// Runs none of the guest's code. Its imports go to `host`.
-    fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError>;
+    /// Runs none of the guest's code. Its imports go to a new [`Host`].
+    fn instantiate(&self) -> Result<Box<dyn Instance + '_>, FileError>;
 
     /// Whether its instances were given up for faster code, so that what they did must be done again. True once at most.
     fn start_over(&mut self) -> bool {

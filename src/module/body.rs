@@ -1,81 +1,156 @@
 //! Rewrites the code of one function, copying all the bytes that need no change.
 
-use wasm_encoder::InstructionSink;
+use std::collections::HashMap;
+
+use wasm_encoder::reencode::{self, Reencode};
+use wasm_encoder::{Function, ValType};
 use wasmparser::{FunctionBody, Operator};
 
 use super::additions::{Added, Layout};
+use super::inlining::{Callee, FULL, MAYBE_HOT};
 use super::outline::Outline;
-
-/// A place from which rewritten code runs in step with the original.
-#[derive(Clone, Copy)]
-pub struct Anchor {
-    /// From the start of the rewritten body.
-    pub rewritten: u32,
-    /// From the start of the original module.
-    pub original: u32,
-}
-
-pub struct Body {
-    pub code: Vec<u8>,
-    pub anchors: Vec<Anchor>,
-}
+use super::splice::{Origins, Splicer};
 
 /// The longest fill of a constant length that becomes plain stores.
 const SHORT_FILL: i32 = 256;
+/// Calls are inlined into inlined calls this deep.
+const MAX_INLINING_DEPTH: usize = 6;
 
-pub fn rewrite(wasm: &[u8], body: &FunctionBody<'_>, function: u32, layout: &Layout<'_>) -> wasmparser::Result<Body> {
-    use Operator::*;
+pub fn rewrite(
+    wasm: &[u8],
+    body: &FunctionBody<'_>,
+    function: u32,
+    mut layout: &Layout<'_>,
+) -> Result<(Vec<u8>, Origins), reencode::Error> {
     let outline = layout.outline;
-    let is_runtime = outline.is_runtime(function);
-    let is_stack_pointer = |global: &u32| Some(*global) == outline.stack_pointer;
-    let mut reader = body.get_operators_reader()?;
-    let mut splicer = Splicer::new(wasm, body.range().start);
-    // The three instructions before this one, each with its offset.
-    let mut recent = [(Nop, 0), (Nop, 0), (Nop, 0)];
+    let mut locals = Vec::new();
+    for declared in body.get_locals_reader()? {
+        let (count, ty) = declared?;
+        locals.push((count, layout.val_type(ty)?));
+    }
+    let parameters = outline.signature(function).map_or(0, |signature| signature.params().len() as u32);
+    let local_count = locals.iter().fold(parameters, |sum, (count, _)| sum.saturating_add(*count));
+    let start = body.get_operators_reader()?.original_position();
+    let splicer = Splicer::new(wasm, start);
+    let mut rewriter = Rewriter { wasm, layout, splicer, locals, local_count, callee_locals: HashMap::new() };
 
+    let is_runtime = outline.is_runtime(function);
     if !is_runtime && may_recurse(body, function, outline)? {
-        layout.check_deadline(&mut splicer.insert_at(reader.original_position()));
+        layout.check_deadline(&mut rewriter.splicer.insert_at(start));
     }
-    while !reader.eof() {
-        let (operator, start) = reader.read_with_offset()?;
-        let end = reader.original_position();
-        match (&recent, &operator) {
-            (_, MemorySize { .. }) => layout.size(&mut splicer.replace(start, end)),
-            (_, MemoryGrow { .. }) => _ = splicer.replace(start, end).call(layout.added(Added::Grow)),
-            ([_, (GlobalGet { global_index }, _), (GlobalGet { .. } | I32Const { .. }, _)], I32LtS)
-                if is_stack_pointer(global_index) =>
-            {
-                layout.trap_on_stack_overflow(&mut splicer.insert_at(end));
-            }
-            (
-                [(GlobalGet { global_index }, first), (I32Const { value: 0 }, _), (I32Const { value: length }, _)],
-                MemoryFill { .. },
-            ) if is_stack_pointer(global_index) && (4..=SHORT_FILL).contains(length) && length % 4 == 0 => {
-                layout.clear_frame(&mut splicer.replace(*first, end), length.cast_unsigned());
-            }
-            ([.., (I32Const { value: 0..=SHORT_FILL }, _)], MemoryCopy { .. } | MemoryFill { .. }) => {}
-            (_, MemoryCopy { .. } | MemoryFill { .. }) => layout.burn_fuel_by_length(&mut splicer.insert_at(start)),
-            (_, Call { function_index }) => {
-                let code = &mut splicer.replace(start, end);
-                if *function_index < outline.imported_functions && !is_runtime {
-                    layout.burn_fuel_for_import(code);
+    rewriter.copy(body, Context { is_runtime, is_hot: body.range().len() <= MAYBE_HOT, depth: 0, first_local: 0 })?;
+    Ok(rewriter.splicer.finish(Function::new(rewriter.locals).into_raw_body(), body.range().end))
+}
+
+struct Rewriter<'a> {
+    wasm: &'a [u8],
+    layout: &'a Layout<'a>,
+    splicer: Splicer<'a>,
+    locals: Vec<(u32, ValType)>,
+    local_count: u32,
+    /// The first local of each inlined function. All its copies share them, since none is inside another.
+    callee_locals: HashMap<u32, u32>,
+}
+
+/// Where the code that is being copied will stand.
+#[derive(Clone, Copy)]
+struct Context {
+    is_runtime: bool,
+    is_hot: bool,
+    /// How many inlined calls it is inside.
+    depth: usize,
+    first_local: u32,
+}
+
+impl Rewriter<'_> {
+    fn copy(&mut self, body: &FunctionBody<'_>, context: Context) -> wasmparser::Result<()> {
+        use Operator::*;
+        let layout = self.layout;
+        let is_stack_pointer = |global: &u32| Some(*global) == layout.outline.stack_pointer;
+        let moved = |local: &u32| local.saturating_add(context.first_local);
+        let mut reader = body.get_operators_reader()?;
+        // The three instructions before this one, each with its offset.
+        let mut recent = [(Nop, 0), (Nop, 0), (Nop, 0)];
+        // For each open block, whether it is in hot code.
+        let mut blocks = Vec::new();
+
+        while !reader.eof() {
+            let (operator, start) = reader.read_with_offset()?;
+            let (splicer, end) = (&mut self.splicer, reader.original_position());
+            let is_hot = blocks.last().copied().unwrap_or(context.is_hot);
+            match (&recent, &operator) {
+                (_, MemorySize { .. }) => layout.size(&mut splicer.replace(start, end)),
+                (_, MemoryGrow { .. }) => _ = splicer.replace(start, end).call(layout.added(Added::Grow)),
+                ([_, (GlobalGet { global_index }, _), (GlobalGet { .. } | I32Const { .. }, _)], I32LtS)
+                    if is_stack_pointer(global_index) =>
+                {
+                    layout.trap_on_stack_overflow(&mut splicer.insert_at(end));
                 }
-                code.call(layout.function(*function_index));
+                (
+                    [(GlobalGet { global_index }, first), (I32Const { value: 0 }, _), (I32Const { value: length }, _)],
+                    MemoryFill { .. },
+                ) if is_stack_pointer(global_index) && (4..=SHORT_FILL).contains(length) && length % 4 == 0 => {
+                    layout.clear_frame(&mut splicer.replace(*first, end), length.cast_unsigned());
+                }
+                ([.., (I32Const { value: 0..=SHORT_FILL }, _)], MemoryCopy { .. } | MemoryFill { .. }) => {}
+                (_, MemoryCopy { .. } | MemoryFill { .. }) => layout.burn_fuel_by_length(&mut splicer.insert_at(start)),
+
+                (_, Call { function_index }) => {
+                    self.call(*function_index, start, end, Context { is_hot, ..context })?
+                }
+                (_, ReturnCall { function_index }) => {
+                    splicer.replace(start, end).return_call(layout.function(*function_index));
+                }
+                (_, RefFunc { function_index }) => {
+                    splicer.replace(start, end).ref_func(layout.function(*function_index));
+                }
+
+                (_, Loop { .. }) => {
+                    let check = if context.is_runtime { Layout::check_not_stuck } else { Layout::check_deadline };
+                    check(layout, &mut splicer.insert_at(end));
+                    blocks.push(true);
+                }
+                (_, Block { .. } | If { .. } | Try { .. } | TryTable { .. }) => blocks.push(is_hot),
+                (_, End) => _ = blocks.pop(),
+
+                _ if context.depth == 0 => {}
+                (_, Return) => _ = splicer.replace(start, end).br(blocks.len() as u32),
+                (_, LocalGet { local_index }) => _ = splicer.replace(start, end).local_get(moved(local_index)),
+                (_, LocalSet { local_index }) => _ = splicer.replace(start, end).local_set(moved(local_index)),
+                (_, LocalTee { local_index }) => _ = splicer.replace(start, end).local_tee(moved(local_index)),
+                _ => {}
             }
-            (_, ReturnCall { function_index }) => {
-                splicer.replace(start, end).return_call(layout.function(*function_index));
-            }
-            (_, RefFunc { function_index }) => {
-                _ = splicer.replace(start, end).ref_func(layout.function(*function_index))
-            }
-            (_, Loop { .. }) if is_runtime => layout.check_not_stuck(&mut splicer.insert_at(end)),
-            (_, Loop { .. }) => layout.check_deadline(&mut splicer.insert_at(end)),
-            _ => {}
+            recent.rotate_left(1);
+            recent[2] = (operator, start);
         }
-        recent.rotate_left(1);
-        recent[2] = (operator, start);
+        Ok(())
     }
-    Ok(splicer.finish(body.range().end))
+
+    fn call(&mut self, function: u32, start: usize, end: usize, context: Context) -> wasmparser::Result<()> {
+        let (layout, outline) = (self.layout, self.layout.outline);
+        let has_room = layout.needs.inlining && context.depth < MAX_INLINING_DEPTH && self.splicer.size() < FULL;
+        let callee = has_room.then(|| Callee::choose(self.wasm, outline, function, context.is_hot)).flatten();
+        let code = &mut self.splicer.replace(start, end);
+        let Some(callee) = callee else {
+            if function < outline.imported_functions && !context.is_runtime {
+                layout.burn_fuel_for_import(code);
+            }
+            code.call(layout.function(function));
+            return Ok(());
+        };
+
+        let first_local = *self.callee_locals.entry(function).or_insert(self.local_count);
+        if first_local == self.local_count {
+            self.locals.extend(callee.locals.iter().map(|ty| (1, *ty)));
+            self.local_count = self.local_count.saturating_add(callee.locals.len() as u32);
+        }
+        callee.enter(code, first_local);
+        let after = self.splicer.detour(start, callee.body.get_operators_reader()?.original_position());
+        let is_runtime = outline.is_runtime(function);
+        self.copy(&callee.body, Context { is_runtime, depth: context.depth + 1, first_local, ..context })?;
+        self.splicer.resume(callee.body.range().end, after);
+        Ok(())
+    }
 }
 
 /// Every cycle of calls has one that is indirect or goes to no earlier function. asc puts a function after those that
@@ -92,46 +167,4 @@ fn may_recurse(body: &FunctionBody<'_>, function: u32, outline: &Outline) -> was
         }
     }
     Ok(false)
-}
-
-struct Splicer<'a> {
-    wasm: &'a [u8],
-    /// The first original byte that is not yet dealt with.
-    next: usize,
-    body: Body,
-}
-
-impl<'a> Splicer<'a> {
-    fn new(wasm: &'a [u8], start: usize) -> Self {
-        Self { wasm, next: start, body: Body { code: Vec::new(), anchors: Vec::new() } }
-    }
-
-    fn insert_at(&mut self, offset: usize) -> InstructionSink<'_> {
-        self.replace(offset, offset)
-    }
-
-    fn replace(&mut self, start: usize, end: usize) -> InstructionSink<'_> {
-        self.copy_until(start);
-        self.next = end;
-        InstructionSink::new(&mut self.body.code)
-    }
-
-    fn finish(mut self, end: usize) -> Body {
-        self.copy_until(end);
-        self.body
-    }
-
-    fn copy_until(&mut self, end: usize) {
-        self.body.anchors.push(Anchor { rewritten: self.body.code.len() as u32, original: self.next as u32 });
-        self.body.code.extend_from_slice(&self.wasm[self.next..end]);
-    }
-}
-
-/// Where `offset`, from the start of a rewritten body, was in the original module.
-/// Inserted code counts as the place at which it was inserted.
-pub fn original_offset(anchors: &[Anchor], offset: u32) -> Option<u32> {
-    let after = anchors.partition_point(|anchor| anchor.rewritten <= offset);
-    let anchor = anchors.get(after.checked_sub(1)?)?;
-    let end = anchors.get(after).map_or(u32::MAX, |next| next.original.saturating_sub(1));
-    Some(anchor.original.saturating_add(offset - anchor.rewritten).min(end))
 }

@@ -3,10 +3,12 @@
 mod additions;
 mod body;
 mod dwarf;
+mod inlining;
 mod interface;
 mod outline;
 mod queries;
 mod rewrite;
+mod splice;
 mod symbols;
 #[cfg(test)]
 mod tests;
@@ -73,6 +75,8 @@ impl Fault {
 pub struct Needs {
     /// Define an imported memory, table or constant in the module itself, since no JavaScript supplies one.
     pub self_contained: bool,
+    /// Inline small functions, since the engine would lose their callers' frames if it did so itself.
+    pub inlining: bool,
     /// Export vector globals as halves, since the engine cannot read a `v128`.
     pub scalar_state: bool,
     /// Rename an import that is repeated with another signature, since the engine links by name.
@@ -82,8 +86,13 @@ pub struct Needs {
 }
 
 impl Needs {
-    pub const NOTHING: Self =
-        Self { self_contained: false, scalar_state: false, distinct_imports: false, debug_sections: false };
+    pub const NOTHING: Self = Self {
+        self_contained: false,
+        inlining: false,
+        scalar_state: false,
+        distinct_imports: false,
+        debug_sections: false,
+    };
 }
 
 /// The guest's memory, in pages.
@@ -152,6 +161,12 @@ impl Module {
     /// In bytes, as it was compiled.
     pub fn size(&self) -> usize {
         self.wasm.len()
+    }
+
+    /// The same module, prepared for an optimising compiler.
+    pub fn inlined(&self) -> Self {
+        let needs = Needs { inlining: true, ..self.needs };
+        Self::new(&self.name, self.wasm.clone(), self.source_map.clone(), needs, self.memory)
     }
 
     /// The bytes that an engine runs.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use wasmparser::{
-    ElementItems, ElementKind, ExternalKind, GlobalType, KnownCustom, MemoryType, Name, NameMap, Operator, Parser,
-    Payload, TypeRef, ValType,
+    BinaryReader, CompositeInnerType, ElementItems, ElementKind, ExternalKind, FuncType, FunctionBody, GlobalType,
+    KnownCustom, MemoryType, Name, NameMap, Operator, Parser, Payload, TypeRef, ValType,
 };
 
 use super::{Error, Imported, ImportedKind};
@@ -15,7 +15,10 @@ pub const USUAL_MEMORY_NAME: &str = "memory";
 
 #[derive(Default)]
 pub struct Outline {
-    pub type_count: u32,
+    /// Absent for a type that is not a function's.
+    pub types: Vec<Option<FuncType>>,
+    /// The type of each function that the module defines.
+    function_types: Vec<u32>,
     pub imports: Vec<Imported>,
     pub imported_functions: u32,
     pub code_start: usize,
@@ -46,6 +49,21 @@ impl Outline {
         self.imported_functions + self.bodies.len() as u32
     }
 
+    /// Only for a function that the module defines, as is its signature.
+    pub fn body<'a>(&self, wasm: &'a [u8], function: u32) -> Option<FunctionBody<'a>> {
+        let code = self.bodies.get(function.checked_sub(self.imported_functions)? as usize)?;
+        Some(FunctionBody::new(BinaryReader::new(wasm.get(code.clone())?, code.start)))
+    }
+
+    pub fn signature(&self, function: u32) -> Option<&FuncType> {
+        let ty = self.function_types.get(function.checked_sub(self.imported_functions)? as usize)?;
+        self.types.get(*ty as usize)?.as_ref()
+    }
+
+    pub fn is_stack_check(&self, function: u32) -> bool {
+        self.function_name(function) == Some("~stack_check")
+    }
+
     /// The index and type of each mutable global.
     pub fn state(&self) -> impl Iterator<Item = (u32, ValType)> {
         (0..)
@@ -69,9 +87,13 @@ impl Outline {
         match payload {
             Payload::TypeSection(groups) => {
                 for group in groups {
-                    self.type_count += group?.types().len() as u32;
+                    self.types.extend(group?.into_types().map(|ty| match ty.composite_type.inner {
+                        CompositeInnerType::Func(signature) => Some(signature),
+                        _ => None,
+                    }));
                 }
             }
+            Payload::FunctionSection(types) => self.function_types = types.into_iter().collect::<Result<_, _>>()?,
             Payload::ImportSection(imports) => {
                 for import in imports.into_imports() {
                     self.add_import(import?);

@@ -11,15 +11,16 @@ use wasm_encoder::{
 use wasmparser::{ImportSectionReader, KnownCustom, Parser, Payload, TypeRef};
 
 use super::additions::{Added, Counter, Layout};
-use super::body::{self, Anchor};
+use super::body;
 use super::interface::{VARIANT_MARK, constant};
 use super::outline::{Outline, USUAL_MEMORY_NAME};
+use super::splice::Origins;
 use super::{Error, Imported, MemoryLimits, MemoryShape, Needs, TICK_IMPORT, dwarf, export};
 
 pub struct Rewritten {
     pub bytes: Vec<u8>,
     /// For each function that the module defines, where its code is now and how that maps to the original.
-    pub bodies: Vec<(Range<usize>, Vec<Anchor>)>,
+    pub bodies: Vec<(Range<usize>, Origins)>,
     pub imports: Vec<Imported>,
     pub memory: MemoryShape,
     pub code_start: usize,
@@ -34,7 +35,7 @@ pub fn rewrite(wasm: &[u8], outline: &Outline, needs: Needs, limits: MemoryLimit
         return Err(Error::TooLarge { needed: memory.initial, maximum });
     }
     let mut rewriter = Rewriter { layout: Layout { outline, needs, memory: limits }, sections: Sections::default() };
-    let anchors = rewriter.copy(wasm)?;
+    let origins = rewriter.copy(wasm)?;
     let given = if outline.imports_memory { limits.initial.into() } else { 0 };
     let initial = memory.initial.max(memory.maximum.map_or(given, |maximum| maximum.min(given)));
     rewriter.append(MemoryType { minimum: initial, ..memory.into() })?;
@@ -44,7 +45,7 @@ pub fn rewrite(wasm: &[u8], outline: &Outline, needs: Needs, limits: MemoryLimit
         true => MemoryShape { initial, maximum: memory.maximum, shared: memory.shared },
         false => MemoryShape { initial: limits.initial.into(), maximum: limits.maximum.map(u64::from), shared: false },
     };
-    Ok(Rewritten { bytes, bodies: bodies.into_iter().zip(anchors).collect(), imports, memory, code_start })
+    Ok(Rewritten { bytes, bodies: bodies.into_iter().zip(origins).collect(), imports, memory, code_start })
 }
 
 impl From<reencode::Error> for Error {
@@ -133,11 +134,11 @@ impl Reencode for &Layout<'_> {
 }
 
 impl Rewriter<'_> {
-    /// Copies the module's own contents, and returns the anchors of each body.
-    fn copy(&mut self, wasm: &[u8]) -> Result<Vec<Vec<Anchor>>, Error> {
+    /// Copies the module's own contents, and returns the origins of each body.
+    fn copy(&mut self, wasm: &[u8]) -> Result<Vec<Origins>, Error> {
         let Self { layout, sections } = self;
         let mut layout = &*layout;
-        let mut anchors = Vec::new();
+        let mut origins = Vec::new();
         for payload in Parser::new(0).parse_all(wasm) {
             match payload? {
                 Payload::TypeSection(types) => layout.parse_type_section(&mut sections.types, types)?,
@@ -148,10 +149,10 @@ impl Rewriter<'_> {
                 Payload::ExportSection(exports) => layout.parse_export_section(&mut sections.exports, exports)?,
                 Payload::ElementSection(elements) => layout.parse_element_section(&mut sections.elements, elements)?,
                 Payload::CodeSectionEntry(code) => {
-                    let function = layout.outline.imported_functions + anchors.len() as u32;
-                    let body = body::rewrite(wasm, &code, function, layout)?;
-                    sections.code.raw(&body.code);
-                    anchors.push(body.anchors);
+                    let function = layout.outline.imported_functions + origins.len() as u32;
+                    let (code, its_origins) = body::rewrite(wasm, &code, function, layout)?;
+                    sections.code.raw(&code);
+                    origins.push(its_origins);
                 }
                 Payload::MemorySection(_) | Payload::StartSection { .. } | Payload::CodeSectionStart { .. } => {}
                 Payload::CustomSection(custom) if let KnownCustom::Name(names) = custom.as_known() => {
@@ -164,13 +165,13 @@ impl Rewriter<'_> {
                 other => sections.untouched.extend(other.as_section()),
             }
         }
-        Ok(anchors)
+        Ok(origins)
     }
 
     fn append(&mut self, memory: MemoryType) -> Result<(), Error> {
         let Self { layout, sections } = self;
         let outline = layout.outline;
-        let (nullary, unary) = (outline.type_count, outline.type_count + 1);
+        let (nullary, unary) = (outline.types.len() as u32, outline.types.len() as u32 + 1);
         sections.types.ty().function([], []);
         sections.types.ty().function([ValType::I32], [ValType::I32]);
         sections.imports.import(TICK_IMPORT.0, TICK_IMPORT.1, EntityType::Function(nullary));

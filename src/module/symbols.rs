@@ -5,7 +5,8 @@ use std::ops::Range;
 use sourcemap::{RawToken, SourceMap};
 
 use super::additions::Layout;
-use super::{CodePosition, Module, Prepared, body};
+use super::outline::Outline;
+use super::{CodePosition, Module, Prepared};
 use crate::results::{Frame, Location};
 
 /// Where the guest library's sources and functions are, ours and as-pect's.
@@ -27,8 +28,10 @@ impl Module {
     pub fn frames(&self, positions: &[CodePosition]) -> Vec<Frame> {
         let Ok(prepared) = self.prepared() else { return Vec::new() };
         let mut frames = Vec::new();
-        for position in positions.iter().rev() {
-            frames.extend(self.frame(prepared, *position, frames.is_empty()));
+        let offsets: Vec<_> =
+            positions.iter().flat_map(|position| self.original_offsets(prepared, *position)).collect();
+        for offset in offsets.into_iter().rev() {
+            frames.extend(self.frame(&prepared.outline, offset, frames.is_empty()));
         }
         frames.reverse();
         frames
@@ -74,19 +77,26 @@ impl Module {
         Location { path, line, column, text }
     }
 
-    fn frame(&self, prepared: &Prepared, position: CodePosition, is_outermost: bool) -> Option<Frame> {
-        let outline = &prepared.outline;
+    /// One for each frame that the place stands for, from the innermost.
+    fn original_offsets(&self, prepared: &Prepared, position: CodePosition) -> Vec<u32> {
         let function = self.layout(prepared).original_function(position.function);
-        let defined = function.checked_sub(outline.imported_functions)? as usize;
-        let (original, (rewritten, anchors)) = (outline.bodies.get(defined)?, prepared.rewritten.bodies.get(defined)?);
+        let defined = function.checked_sub(prepared.outline.imported_functions);
+        let Some((code, origins)) = defined.and_then(|defined| prepared.rewritten.bodies.get(defined as usize)) else {
+            return Vec::new();
+        };
+        // Without an offset, as in a function's prologue, the function's own start is the best there is.
+        origins.of(position.offset.map_or(0, |offset| offset.saturating_sub(code.start as u32))).collect()
+    }
+
+    fn frame(&self, outline: &Outline, offset: u32, is_outermost: bool) -> Option<Frame> {
+        let defined = outline.bodies.partition_point(|code| code.start <= offset as usize).checked_sub(1)?;
+        let (function, original) = (outline.imported_functions + defined as u32, &outline.bodies[defined]);
         let name = outline.function_name(function);
         if name.is_some_and(is_hidden) {
             return None;
         }
-        // Without an offset, as in a function's prologue, the function's own start is the best there is.
-        let inside = position.offset.map_or(0, |offset| offset.saturating_sub(rewritten.start as u32));
         let code = original.start as u32..original.end as u32;
-        let location = body::original_offset(anchors, inside).and_then(|offset| self.locate(&code, offset));
+        let location = self.locate(&code, offset);
         let function = name.map_or_else(|| format!("<function {function}>"), short_name);
         let start = is_outermost.then(|| self.start(&code, function == ANONYMOUS)).flatten();
         Some(Frame { function, location, start })

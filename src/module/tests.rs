@@ -79,6 +79,7 @@ fn ticks_come_from_all_long_work_but_the_allocators() {
                      (call $odd (i32.shr_u (local.get 0) (i32.const 1))))))
            (func $odd (param i32) (result i32) (call $even (local.get 0)))
            (func (export "fill") (param i32) (result i32)
+             (drop (call $spin (i32.const 1)))
              (memory.fill (i32.const 0) (i32.const 7) (local.get 0))
              (drop (call $spin (i32.const 1)))
              (i32.load8_u (i32.sub (local.get 0) (i32.const 1))))"#
@@ -91,6 +92,28 @@ fn ticks_come_from_all_long_work_but_the_allocators() {
         assert_eq!(running.call(export, 2_500_000), 7);
         assert!(ticks.contains(running.0.data()), "{export}: {}", running.0.data());
     }
+}
+
+#[test]
+fn inlined_calls_keep_their_results_and_their_frames() {
+    let functions = r#"
+        (func $inner (param $n i32) (result i32) (local $fresh i32)
+          (local.set $fresh (i32.add (local.get $fresh) (i32.trunc_f32_s (f32.const 1))))
+          (block (if (i32.eqz (local.get $n)) (then (return (i32.const 100)))))
+          (i32.add (local.get $n) (local.get $fresh)))
+        (func $middle (param i32 i32) (result i32) (i32.sub (call $inner (local.get 0)) (call $inner (local.get 1))))
+        (func $outer (export "outer") (param i32) (result i32)
+          (i32.add (call $middle (i32.const 0) (local.get 0)) (call $middle (local.get 0) (i32.const 1))))"#;
+    let plain = spec("(memory 1)", functions, ALONE, None);
+    let inlined = plain.inlined();
+    for argument in [0, 5] {
+        assert_eq!(Running::new(&inlined).call("outer", argument), Running::new(&plain).call("outer", argument));
+    }
+    let positions =
+        (0..inlined.prepared_bytes().unwrap().len() as u32).filter_map(|offset| inlined.position_at(offset));
+    let last = positions.rev().find(|position| inlined.is_truncation(*position)).unwrap();
+    let frames = inlined.frames(&[last]);
+    assert_eq!(frames.iter().map(|frame| &frame.function).collect::<Vec<_>>(), ["inner", "middle", "outer"]);
 }
 
 #[test]
@@ -144,7 +167,10 @@ fn damaged_modules_are_refused_or_prepared() {
     let refused = (0..3000).filter(|_| {
         let mut wasm = whole.clone();
         wasm[random.usize(..whole.len())] = random.u8(..);
-        Module::new("a.wasm", wasm, Vec::new(), Needs::NOTHING, MemoryLimits::default()).prepared_bytes().is_err()
+        Module::new("a.wasm", wasm, Vec::new(), Needs::NOTHING, MemoryLimits::default())
+            .inlined()
+            .prepared_bytes()
+            .is_err()
     });
     assert!((1..3000).contains(&refused.count()));
 }

@@ -7,7 +7,7 @@ use anyhow::anyhow;
 use crate::compile::Build;
 use crate::coverage::{Counters, Coverage};
 use crate::harness::{Harness, Loaded};
-use crate::host::{Host, Session};
+use crate::host::Session;
 use crate::module::Module;
 use crate::results::{FileError, FileResult, Node, Tally};
 use crate::settings::Settings;
@@ -16,7 +16,6 @@ use crate::traversal::{self, Probe, Program, Starting, Traversed};
 
 pub struct LoadedSpec<'a> {
     settings: &'a Settings,
-    module: Arc<Module>,
     loaded: Box<dyn Loaded + 'a>,
     counters: Option<Counters>,
 }
@@ -24,8 +23,8 @@ pub struct LoadedSpec<'a> {
 impl<'a> LoadedSpec<'a> {
     pub fn new(settings: &'a Settings, harness: &'a dyn Harness, spec: &str, build: Build) -> Result<Self, FileError> {
         let module = Arc::new(Module::new(spec, build.wasm, build.source_map, harness.needs(), settings.memory));
-        let loaded = harness.load(Arc::clone(&module))?;
-        Ok(Self { settings, module, loaded, counters: build.coverage.map(Counters::new) })
+        let loaded = harness.load(module)?;
+        Ok(Self { settings, loaded, counters: build.coverage.map(Counters::new) })
     }
 
     /// Runs its tests into `file`, and settles their snapshots.
@@ -82,7 +81,7 @@ impl<'a> LoadedSpec<'a> {
     }
 
     fn session(&self) -> Result<Session<'_>, FileError> {
-        let instance = self.loaded.instantiate(Host::new(Arc::clone(&self.module)))?;
+        let instance = self.loaded.instantiate()?;
         Ok(Session::new(instance, self.settings.timeout, self.settings.properties).counting(self.counters.as_ref()))
     }
 

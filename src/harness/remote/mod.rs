@@ -53,7 +53,8 @@ struct Code<'a> {
 }
 
 impl Loaded for Code<'_> {
-    fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError> {
+    fn instantiate(&self) -> Result<Box<dyn Instance + '_>, FileError> {
+        let host = Host::new(Arc::clone(&self.module));
         let Remote { pool, wasi, timeout, .. } = self.harness;
         let unusable = |error| FileError::Input(format!("the module cannot run: {error}"));
         let interface = self.module.interface().map_err(unusable)?;

@@ -1,6 +1,7 @@
 //! A wasmtime instance between calls: its clock and its saved states.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use wasmtime::{Global, Store, Val};
@@ -16,7 +17,8 @@ use crate::module::export;
 use crate::results::{Cause, FileError};
 
 impl Loaded for Code<'_> {
-    fn instantiate(&self, host: Host) -> Result<Box<dyn Instance + '_>, FileError> {
+    fn instantiate(&self) -> Result<Box<dyn Instance + '_>, FileError> {
+        let host = Host::new(Arc::clone(&self.module));
         let (native, trial) = self.current()?;
         Ok(Box::new(Running {
             machine: Machine::new(native, host, self.wasi, trial)?,

@@ -87,7 +87,8 @@ pub struct Code<'a> {
     engines: &'a Engines,
     cache: &'a Cache,
     pub wasi: &'a Wasi,
-    module: Arc<Module>,
+    /// As it is prepared for the current tier.
+    pub module: Arc<Module>,
     fingerprint: blake3::Hash,
     quick: Option<(wasmtime::Module, Trial)>,
     optimised: OnceLock<wasmtime::Result<wasmtime::Module>>,
@@ -107,6 +108,9 @@ impl<'a> Code<'a> {
             let deadline = Instant::now() + OPTIMISING + OPTIMISING_A_BYTE * code.module.size() as u32;
             code.quick = quick.map(|quick| (quick, Trial { deadline, is_outgrown: Arc::default() }));
         }
+        if code.quick.is_none() {
+            code.module = Arc::new(code.module.inlined());
+        }
         code
     }
 
@@ -124,7 +128,11 @@ impl<'a> Code<'a> {
 
     /// Drops the quick code if the spec has outgrown it.
     pub fn end_trial(&mut self) -> bool {
-        self.quick.take_if(|(_, trial)| trial.is_outgrown()).is_some()
+        let is_outgrown = self.quick.take_if(|(_, trial)| trial.is_outgrown()).is_some();
+        if is_outgrown {
+            self.module = Arc::new(self.module.inlined());
+        }
+        is_outgrown
     }
 
     fn key(&self, tier: Tier) -> Key {
