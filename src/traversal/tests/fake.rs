@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
 
 use crate::harness::SavedState;
+use crate::harness::wasmtime::THREAD_STACK;
 use crate::host::{Callback, Declaration, Declared, Observed, Scene};
 use crate::results::{Amendment, Cause, FileError, HookKind, Kind, Node, Output, Phase, Stream, Traits};
 use crate::traversal::{self, Census, Filter, Options, Program, Traversed};
@@ -202,7 +204,10 @@ pub fn play_with(options: &Options, top_level: Code) -> Played {
         journal.instances.fetch_add(1, Ordering::Relaxed);
         Ok(Box::new(Fake { top_level, guest: Guest::default(), states: HashMap::new(), saves: 0, journal: &journal }))
     };
-    let file = traversal::traverse(&open, options, &|_| {}).unwrap();
+    let file = thread::scope(|scope| {
+        let traverse = || traversal::traverse(&open, options, &|_| {}).unwrap();
+        thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, traverse).unwrap().join().unwrap()
+    });
     let Journal { calls, instances, most_states } = journal;
     let (instances, most_states) = (instances.into_inner(), most_states.into_inner());
     Played { file, calls: calls.into_inner().unwrap(), instances, most_states }
