@@ -38,7 +38,8 @@ fn expects(bench: &Bench) -> Result<()> {
     };
     let count = bench.size(1_000_000);
     let (many, few) = (project(count)?, project(count / 1000)?);
-    let as_pect = bench.repeat(|| many.as_pect(1).measure())?;
+    // Timed once, because it takes far longer than any other run.
+    let as_pect = many.as_pect(1).measure()?;
     for harness in ["wasmtime", "js"] {
         let flag = &format!("--harness {harness}");
         few.assay(flag).passes(1).measure()?;
@@ -47,8 +48,12 @@ fn expects(bench: &Bench) -> Result<()> {
             bench.rounds(|| Ok([many.cold(flag)?.passes(1).measure()?, cached(&many)?, cached(&few)?]))?;
 
         let label = format!("{count} passing `expect` calls on {harness}");
-        compare_times(&format!("{label}: as-pect, assay with an empty cache"), [&as_pect, &cold], AtLeast(10.0));
-        compare_times(&format!("{label}: as-pect, assay cached"), [&as_pect, &cached], AtLeast(10.0));
+        compare_times(
+            &format!("{label}: as-pect (one run), assay with an empty cache"),
+            [&as_pect, &cold],
+            AtLeast(10.0),
+        );
+        compare_times(&format!("{label}: as-pect (one run), assay cached"), [&as_pect, &cached], AtLeast(10.0));
         let peaks = [cold.megabytes(), as_pect.megabytes()];
         compare(
             &format!("{label}: memory of assay with an empty cache, of as-pect"),
