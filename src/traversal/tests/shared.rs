@@ -113,9 +113,18 @@ fn nothing_runs_once_the_instance_is_lost() {
 
 #[test]
 fn endless_nesting_is_refused() {
-    fn nest(guest: &mut Guest) {
-        guest.describe("deeper", nest);
-    }
-    let played = play(nest);
-    assert_eq!((played.calls.len(), played.file.root.is_ok()), (MAX_DEPTH, false));
+    let check = || {
+        fn nest(guest: &mut Guest) {
+            guest.describe("deeper", nest);
+        }
+        let played = play(nest);
+        assert_eq!((played.calls.len(), played.file.root.is_ok()), (MAX_DEPTH, false));
+    };
+    // The stack that a run gives each file.
+    std::thread::Builder::new()
+        .stack_size(crate::harness::wasmtime::THREAD_STACK)
+        .spawn(check)
+        .unwrap()
+        .join()
+        .unwrap();
 }
