@@ -58,6 +58,7 @@ enum Command {
 
 /// The whole program.
 pub fn main() -> ExitCode {
+    process::exit_on_panic();
     let cli = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(error) => {

@@ -5,6 +5,7 @@ mod heap;
 pub mod imports;
 mod observed;
 mod output;
+mod quota;
 mod recovery;
 mod scene;
 mod session;
@@ -17,18 +18,17 @@ use std::sync::Arc;
 use std::time::Instant;
 
 pub use self::observed::{Callback, Declaration, Declared, Observed};
+pub use self::quota::MAX_COUNT as MAX_DECLARATIONS;
 pub use self::scene::{Lineage, Scene};
 pub use self::session::Session;
 
 use self::examples::{Drawing, Property};
 use self::heap::Heap;
 use self::output::Capture;
+use self::quota::{Evidence, Quota};
 use self::values::{ValueId, Values};
 use crate::module::{CodePosition, Module};
 use crate::results::{Cause, Failure, Location, Stack, Stream, Wanted};
-
-/// More tests, groups and hooks than this in one file are a runaway loop.
-pub const MAX_DECLARATIONS: u32 = 1_000_000;
 
 /// The state behind one instance's imports.
 pub struct Host {
@@ -53,10 +53,12 @@ pub struct Host {
     /// What the running test has asked to have checked.
     property: Option<Property>,
     drawing: Option<Drawing>,
-    declarations: u32,
-    snapshots: u32,
+    declarations: Quota,
+    snapshots: Quota,
+    evidence: Evidence,
     started: Instant,
-    timers: HashMap<String, Instant>,
+    /// By the hash of their labels, which may be huge.
+    timers: HashMap<blake3::Hash, Instant>,
 }
 
 enum Expectation {
@@ -102,8 +104,9 @@ impl Host {
             before_saving: None,
             property: None,
             drawing: None,
-            declarations: 0,
-            snapshots: 0,
+            declarations: Quota::default(),
+            snapshots: Quota::default(),
+            evidence: Evidence::default(),
             started: Instant::now(),
             timers: HashMap::new(),
         }
@@ -135,15 +138,19 @@ impl Host {
 
     /// JavaScript may catch what the guest throws, but it cannot make a failed assertion pass.
     pub fn forgive_abort(&mut self) {
-        let is_assertion = self.actual.is_some() || self.expected.is_some();
+        let is_assertion = self.is_asserting();
         self.stop.take_if(|stop| stop.failure.cause == Cause::Abort && !is_assertion);
     }
 
-    fn declare(&mut self, declaration: Declaration) -> Result<(), Stop> {
-        self.declarations += 1;
-        if self.declarations > MAX_DECLARATIONS {
-            return Err(Cause::Misuse(format!("a file may declare at most {MAX_DECLARATIONS} tests and hooks")).into());
-        }
+    fn declare(&mut self, mut declaration: Declaration) -> Result<(), Stop> {
+        let text = match &mut declaration {
+            Declaration::Node(Declared { name, message, .. }) => {
+                quota::cut(name, quota::MAX_NAME_BYTES);
+                name.len() + message.as_ref().map_or(0, String::len)
+            }
+            _ => 0,
+        };
+        self.declarations.spend("tests and hooks", text)?;
         self.observed.declarations.push(declaration);
         Ok(())
     }
@@ -155,6 +162,7 @@ impl Host {
 
     /// Adds the values that were set up for a failure, and clears them for the next one.
     fn add_reported_values(&mut self, failure: &mut Failure) {
+        let is_assertion = self.is_asserting();
         let actual = self.actual.take().and_then(|id| self.values.copy(id));
         let expected = self.expected.take().and_then(|(expectation, negated)| {
             let wanted = match expectation {
@@ -163,15 +171,23 @@ impl Host {
             };
             Some(crate::results::Expected { wanted, negated })
         });
-        if failure.cause == Cause::Abort && (actual.is_some() || expected.is_some()) {
+        if failure.cause == Cause::Abort && is_assertion {
             (failure.cause, failure.actual, failure.expected) = (Cause::Assertion("expect".into()), actual, expected);
+        }
+        if self.values.take_overflow() {
+            failure.notes.push(values::TooLarge.to_string());
         }
         self.tidy_values();
     }
 
+    /// Whether a value waits to be shown.
+    fn is_asserting(&self) -> bool {
+        self.actual.is_some() || self.expected.is_some()
+    }
+
     /// Lets go of old values once nothing waits to be shown, so that a long test needs constant memory.
     fn tidy_values(&mut self) {
-        if self.actual.is_none() && self.expected.is_none() {
+        if !self.is_asserting() {
             self.values.trim();
         }
     }
@@ -180,6 +196,7 @@ impl Host {
     fn take_observed(&mut self, failure: Option<Failure>) -> Observed {
         (self.actual, self.expected, self.caught) = (None, None, None);
         self.values.clear();
+        self.values.take_overflow();
         let heap_error = self.heap.take_error().map(|error| Cause::Check(error).into());
         let observed = std::mem::take(&mut self.observed);
         // A throw may be what the test wants; a damaged heap never is.
@@ -187,6 +204,7 @@ impl Host {
             Some(failure) if heap_error.is_none() || !failure.cause.is_throw() => Some(failure),
             _ => heap_error,
         };
+        let failure = failure.map(|failure| self.evidence.admit(failure));
         Observed { output: self.output.take(), failure, ..observed }
     }
 }

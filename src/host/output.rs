@@ -1,13 +1,14 @@
 //! What the guest prints, kept within bounds.
 
+use super::quota::weight;
 use crate::results::{Output, Stream};
 
 /// The bytes of output that are kept from one body or hook.
-const CALL_LIMIT: usize = 1 << 20;
+pub const CALL_LIMIT: usize = 1 << 20;
 /// Once a file has printed this much, only [`SMALL_LIMIT`] is kept from each further body or hook.
 const FILE_LIMIT: usize = 32 << 20;
 const SMALL_LIMIT: usize = 1 << 10;
-/// Roughly what an entry or a part of a value weighs in memory.
+/// Roughly what an entry weighs in memory, apart from its text.
 const OVERHEAD: usize = 48;
 
 #[derive(Default)]
@@ -36,8 +37,9 @@ impl Capture {
             return;
         }
         self.call_weight += match &output {
-            Output::Text { text, .. } | Output::Trace { message: text, .. } => OVERHEAD + text.len(),
-            Output::Value { value, .. } => value.parts().iter().map(|part| OVERHEAD + text_bytes(part)).sum(),
+            Output::Text { text, .. } => OVERHEAD + text.len(),
+            Output::Trace { message, caller, .. } => OVERHEAD + message.len() + caller.name.len(),
+            Output::Value { value, .. } => weight(value),
         };
         self.entries.push(output);
     }
@@ -82,12 +84,5 @@ impl Capture {
             let text = String::from_utf8_lossy(line.strip_suffix(b"\n").unwrap_or(&line)).into_owned();
             self.push(Output::Text { stream, text });
         }
-    }
-}
-
-fn text_bytes(part: &crate::value::Part) -> usize {
-    match &part.shape {
-        crate::value::Shape::String(units) => size_of_val(&**units),
-        _ => 0,
     }
 }

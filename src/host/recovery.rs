@@ -29,6 +29,9 @@ pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointe
         if failure.cause == Cause::Abort {
             failure.abort = Some(Box::new(AbortCall { caller: host.scene.caller(), place: place.clone() }));
         }
+        if failure.cause == Cause::OutOfMemory {
+            failure.notes.push("--memory-max sets how much a spec may have".to_owned());
+        }
         failure.stack = Stack::lazy(move || {
             let mut frames = module.frames(&trap.positions);
             let place = place.and_then(|place| module.reported_location(place));

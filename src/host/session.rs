@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::heap::Heap;
 use super::imports::FOCUS_IMPORT;
+use super::quota::Quota;
 use super::{Callback, Host, Observed, Scene, recovery};
 use crate::coverage::Counters;
 use crate::harness::{Instance, SavedState, Trap};
@@ -22,7 +23,7 @@ pub struct Session<'a> {
     /// Where the shadow stack stands between calls.
     stack_pointer: Option<i32>,
     /// The traced heap and the count of declarations that go with each saved state.
-    saved: HashMap<SavedState, (Heap, u32)>,
+    saved: HashMap<SavedState, (Heap, Quota)>,
     counters: Option<&'a Counters>,
     is_repeating: bool,
 }

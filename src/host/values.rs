@@ -10,9 +10,14 @@ use crate::value::{Part, PartId, Shape, Type, Value};
 pub type ValueId = u32;
 
 /// The most parts, and links between them, that may be held at once. Text counts one for every 16 characters.
+/// `guest/assay/core/reflect.ts` knows it too.
 const MAX_WEIGHT: usize = 8_000_000;
 /// Below this many parts, old ones are kept: a getter may log while its own object is still being sent.
 const TRIM_AT: usize = 10_000;
+
+#[derive(Debug, thiserror::Error)]
+#[error("a value is too large to show: the limit is {} parts", MAX_WEIGHT / 2)]
+pub struct TooLarge;
 
 #[derive(Default)]
 pub struct Values {
@@ -20,6 +25,7 @@ pub struct Values {
     first: ValueId,
     parts: Vec<Growing>,
     weight: usize,
+    has_overflowed: bool,
     types: HashSet<Arc<Type>>,
 }
 
@@ -36,12 +42,13 @@ pub enum Link {
 }
 
 impl Values {
-    pub fn create(&mut self, ty: Type, address: u32, shape: Shape) -> Result<ValueId, Cause> {
+    pub fn create(&mut self, ty: Type, address: u32, shape: Shape) -> ValueId {
         let id = self.next_id();
         let text = if let Shape::String(units) = &shape { units.len() / 16 } else { 0 };
         let ty = intern(&mut self.types, ty);
         self.parts.push(Growing { part: Part { ty, address, shape }, keys: Vec::new(), values: Vec::new() });
-        self.add_weight(1 + text).map(|()| id)
+        self.add_weight(1 + text);
+        id
     }
 
     pub fn next_id(&self) -> ValueId {
@@ -57,7 +64,8 @@ impl Values {
                 Link::Value => parent.values.push(child),
             }
         }
-        self.add_weight(1)
+        self.add_weight(1);
+        Ok(())
     }
 
     pub fn name_class(&mut self, object: ValueId, class: String) -> Result<(), Cause> {
@@ -103,6 +111,11 @@ impl Values {
         Some(Value::new(parts))
     }
 
+    /// Whether parts were let go for lack of room, since it was last asked.
+    pub fn take_overflow(&mut self) -> bool {
+        std::mem::take(&mut self.has_overflowed)
+    }
+
     pub fn trim(&mut self) {
         if self.weight > TRIM_AT {
             self.clear();
@@ -131,12 +144,13 @@ impl Values {
         entries
     }
 
-    fn add_weight(&mut self, weight: usize) -> Result<(), Cause> {
+    /// Too much is no error yet: an assertion that is about to fail must get to say so.
+    fn add_weight(&mut self, weight: usize) {
         self.weight += weight;
         if self.weight > MAX_WEIGHT {
-            return Err(Cause::Misuse(format!("a value is too large to show: the limit is {} parts", MAX_WEIGHT / 2)));
+            self.has_overflowed = true;
+            self.clear();
         }
-        Ok(())
     }
 }
 

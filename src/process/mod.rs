@@ -2,6 +2,7 @@
 
 mod channel;
 pub mod node;
+mod panics;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Read, Write};
@@ -14,6 +15,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use channel::Channel;
+pub use panics::exit_on_panic;
 
 use crate::os;
 

@@ -107,7 +107,7 @@ pub struct Options {
     #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(u32).range(..=65536), help_heading = "Running")]
     pub memory_size: Option<u32>,
 
-    /// The most memory that a spec may have, in pages; -1 is WebAssembly's own limit [default: -1]
+    /// The most memory that a spec may have, in pages; -1 is WebAssembly's own limit [default: 32768]
     #[arg(long, value_name = "PAGES", value_parser = clap::value_parser!(i32).range(-1..=65536))]
     #[arg(allow_negative_numbers = true, help_heading = "Running")]
     pub memory_max: Option<i32>,

@@ -21,7 +21,7 @@ pub static WAZERO: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
 });
 
 /// Runs on each harness in turn, and returns the runs.
-fn on_each(project: Project, arguments: &[&str]) -> Vec<Run> {
+pub fn on_each(project: Project, arguments: &[&str]) -> Vec<Run> {
     let (project, harnesses) = match &*WAZERO {
         Some(program) => (project.env("ASSAY_WAZERO", program.to_str().unwrap()), &["wasmtime", "js", "wazero"][..]),
         None => (project, &["wasmtime", "js"][..]),

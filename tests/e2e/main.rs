@@ -13,6 +13,7 @@ mod execution;
 mod failures;
 mod focus;
 mod guide;
+mod hardening;
 mod installing;
 mod isolation;
 mod javascript_imports;

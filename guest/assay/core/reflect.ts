@@ -18,6 +18,9 @@ const enum Kind {
   TypedArray,
 }
 
+/** More than the host holds of one value, so it never takes a list that was cut here for a whole one. */
+@inline const MAX_ITEMS = 8_000_001;
+
 /**
  * Returns the host's id for a copy of `value`.
  * For a failure report be `lenient`: a getter that throws must not hide the assertion that failed.
@@ -99,9 +102,10 @@ function reflectContents<T>(object: T, id: i32, walk: Walk): void {
   if (isManaged<T>() && idof<T>() == idof<Object>()) {
     return;
   } else if (object instanceof DataView) {
-    for (let index = 0; index < object.byteLength; index++) pushValue(id, reflect<u8>(object.getUint8(index)));
+    const length = min(object.byteLength, MAX_ITEMS);
+    for (let index = 0; index < length; index++) pushValue(id, reflect<u8>(object.getUint8(index)));
   } else if (object instanceof ArrayBuffer) {
-    for (let index = 0; index < object.byteLength; index++) {
+    for (let index = 0; index < min(object.byteLength, MAX_ITEMS); index++) {
       pushValue(id, reflect<u8>(load<u8>(changetype<usize>(object) + index)));
     }
   } else if (object instanceof Set) {
@@ -111,7 +115,7 @@ function reflectContents<T>(object: T, id: i32, walk: Walk): void {
     for (let index = 0; index < keys.length; index++) pushKey(id, reflectPart(keys[index], walk));
     reflectContents(object.values(), id, walk);
   } else if (isArrayLike<T>()) {
-    const length = <i32>object.length;
+    const length = min(<i32>object.length, MAX_ITEMS);
     for (let index = 0; index < length; index++) pushValue(id, reflectPart(unchecked(object[index]), walk));
   } else if (isDefined(object.__assayReflectAsSubclass)) {
     object.__assayReflectAsSubclass(id, walk);

@@ -2,6 +2,7 @@
 
 use super::{Import, Parameter};
 use crate::host::Callback;
+use crate::host::output::CALL_LIMIT;
 use crate::module::CodePosition;
 use crate::results::Cause;
 use crate::value;
@@ -103,6 +104,12 @@ impl Call {
 
     pub fn text(&self, index: usize) -> String {
         self.optional_text(index).unwrap_or_default()
+    }
+
+    /// A text to print, without the end for which no output could have room.
+    pub fn printed(&self, index: usize) -> String {
+        let units = self.units(index).unwrap_or_default();
+        value::decode(units.get(..=CALL_LIMIT).unwrap_or(units))
     }
 
     /// A message, where an empty one is none.

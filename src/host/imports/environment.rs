@@ -10,12 +10,13 @@ use crate::results::{Cause, Output, Stream};
 
 /// The most that the Web Crypto API gives in one call.
 const MAX_RANDOM_BYTES: u32 = 65_536;
+const MAX_TIMERS: usize = 100_000;
 const ARRAY_BUFFER_CLASS: i32 = 1;
 
 pub fn imports() -> Vec<Import> {
     let console = |name, stream| {
         Import::notice("env", name, &[Text], move |host, call| {
-            host.output.push(Output::Text { stream, text: call.text(0) });
+            host.output.push(Output::Text { stream, text: call.printed(0) });
             Ok(())
         })
     };
@@ -33,14 +34,18 @@ pub fn imports() -> Vec<Import> {
         console("console.error", Stream::Stderr),
         Import::notice("env", "console.assert", &[Number, Text], |host, call| {
             if !call.flag(0) {
-                let text = format!("Assertion failed: {}", call.text(1));
+                let text = format!("Assertion failed: {}", call.printed(1));
                 host.output.push(Output::Text { stream: Stream::Stderr, text });
             }
             Ok(())
         }),
         // These three wait for the host, so that it reads its clock when they are called.
         Import::awaited("env", "console.time", &[Text], |guest, call| {
-            guest.host().timers.entry(call.text(0)).or_insert_with(Instant::now);
+            let timers = &mut guest.host().timers;
+            if timers.len() == MAX_TIMERS {
+                return Err(Cause::Misuse(format!("at most {MAX_TIMERS} console timers may run at once")).into());
+            }
+            timers.entry(timer(&call.text(0))).or_insert_with(Instant::now);
             Ok(0.0)
         }),
         Import::awaited("env", "console.timeLog", &[Text], |guest, call| {
@@ -49,7 +54,7 @@ pub fn imports() -> Vec<Import> {
         }),
         Import::awaited("env", "console.timeEnd", &[Text], |guest, call| {
             log_timer(guest.host(), &call.text(0));
-            guest.host().timers.remove(&call.text(0));
+            guest.host().timers.remove(&timer(&call.text(0)));
             Ok(0.0)
         }),
         now("env", "Date.now"),
@@ -64,7 +69,7 @@ pub fn imports() -> Vec<Import> {
 fn trace(host: &mut Host, call: Call) -> Result<(), Stop> {
     let numbers = (0..call.signed(1).clamp(0, 5) as usize).map(|index| call.number(2 + index)).collect();
     let output = Output::Trace {
-        message: call.text(0),
+        message: call.printed(0),
         numbers,
         stack: host.stack(call.positions),
         caller: host.scene.caller(),
@@ -77,8 +82,12 @@ fn milliseconds_since(start: Instant) -> f64 {
     start.elapsed().as_secs_f64() * 1000.0
 }
 
+fn timer(label: &str) -> blake3::Hash {
+    blake3::hash(label.as_bytes())
+}
+
 fn log_timer(host: &mut Host, label: &str) {
-    let (stream, text) = match host.timers.get(label) {
+    let (stream, text) = match host.timers.get(&timer(label)) {
         Some(start) => (Stream::Stdout, format!("{label}: {:.3}ms", milliseconds_since(*start))),
         None => (Stream::Stderr, format!("No such label '{label}'")),
     };

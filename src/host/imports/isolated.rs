@@ -43,7 +43,7 @@ pub fn imports() -> Vec<Import> {
         .with_stack(),
         Import::awaited(ASSAY, "failPlan", &[], |guest, call| Err(plan_mismatch(guest.host(), &call).into())),
         Import::notice(ASSAY, "diagnostic", &[Text], |host, call| {
-            host.output.push(Output::Text { stream: Stream::Diagnostic, text: call.text(0) });
+            host.output.push(Output::Text { stream: Stream::Diagnostic, text: call.printed(0) });
             Ok(())
         }),
         Import::notice(ASSAY, "setAside", &[Text], |host, call| {

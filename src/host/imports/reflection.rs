@@ -2,13 +2,11 @@
 
 use super::Parameter::{Number, Text, TextWhen};
 use super::{AS_PECT, ASSAY, Answer, Call, Import, Parameter};
-use crate::host::values::Link;
+use crate::host::quota::weight;
+use crate::host::values::{Link, TooLarge};
 use crate::host::{Host, Stop};
 use crate::results::{Cause, Family, Output, Phase, RecordedSnapshot};
 use crate::value::{ListKind, RecordKind, Shape, Type, Value, kind};
-
-/// More than this from one file are a runaway loop.
-const MAX_SNAPSHOTS: u32 = 1_000_000;
 
 const NUMBER_PARAMETERS: &[Parameter] = &[Number, Number, Number, Text];
 #[rustfmt::skip]
@@ -22,7 +20,7 @@ pub fn imports() -> Vec<Import> {
         Import::awaited(AS_PECT, name, parameters, move |guest, call| {
             let host = guest.host();
             let (ty, address, shape) = read(host, &call);
-            Ok(host.values.create(ty, address, shape)?.into())
+            Ok(host.values.create(ty, address, shape).into())
         })
         .answering(Answer::Serial)
     };
@@ -108,16 +106,16 @@ fn number_type(call: &Call) -> Type {
 pub fn take(host: &mut Host, call: &Call) -> Result<Value, Cause> {
     let value = host.values.copy(host.values.check(call.unsigned(0))?);
     host.tidy_values();
-    value.ok_or_else(|| Cause::Misuse("a reflected value was used after it had been let go".to_owned()))
+    value.ok_or_else(|| match host.values.take_overflow() {
+        true => Cause::Misuse(TooLarge.to_string()),
+        false => Cause::Misuse("a reflected value was used after it had been let go".to_owned()),
+    })
 }
 
 fn record_snapshot(host: &mut Host, call: Call, family: Family) -> Result<(), Stop> {
-    let (value, order) = (take(host, &call)?, host.snapshots);
-    if order == MAX_SNAPSHOTS {
-        return Err(Cause::Misuse(format!("a file may record at most {MAX_SNAPSHOTS} snapshots")).into());
-    }
-    host.snapshots += 1;
+    let value = take(host, &call)?;
     let (name, stack) = (call.optional_text(1), host.stack(call.positions));
+    let order = host.snapshots.spend("snapshots", weight(&value) + name.as_ref().map_or(0, String::len))?;
     host.observed.snapshots.push(RecordedSnapshot {
         nodes_begun: None,
         family,

@@ -1,0 +1,5 @@
+//! Whatever goes wrong, the verdict is no false pass, nothing is lost, and the next run works.
+
+mod limits;
+#[cfg(unix)]
+mod machine;
