@@ -63,7 +63,7 @@ impl Asp {
                 format!("[Log] Creating {}: ./{path}\n", if path.ends_with('/') { "folder" } else { "file" })
             });
         }
-        // These two add up on assay's own command line.
+        // as-pect keeps only the last of each, where assay's own command line adds them up.
         self.options.include = Vec::from_iter(self.options.include.pop());
         self.options.project.disclude = Vec::from_iter(self.options.project.disclude.pop());
         let formats = [

@@ -71,10 +71,12 @@ pub fn main() -> ExitCode {
                 Some(explanation) => report::print_error(&format!("{explanation}\n")),
                 None => _ = error.print(),
             }
-            return ExitCode::from(if error.use_stderr() { Exit::Failed } else { Exit::Passed } as u8);
+            let exit = if error.use_stderr() { Exit::Failed } else { Exit::Passed };
+            return ExitCode::from(exit as u8);
         }
     };
     let command = cli.command.unwrap_or(Command::Run(cli.options));
+    // as-pect has one exit code for every kind of failure.
     let highest = if matches!(command, Command::Asp(_)) { Exit::Failed } else { Exit::Infrastructure };
     let exit = execute(command).unwrap_or_else(|error| complain(&error));
     ExitCode::from(exit.min(highest) as u8)
@@ -145,7 +147,7 @@ fn completions(shell: clap_complete::Shell) -> Exit {
 
 /// Prints an error that ended a command, and gives its exit code.
 fn complain(error: &anyhow::Error) -> Exit {
-    let style = anstyle::AnsiColor::Red.on_default().bold();
+    let style = report::style::BAD.bold();
     let _ = writeln!(anstream::stderr(), "{style}error:{style:#} {error:#}");
     let is_process = error.is::<process::Error>()
         || error.is::<custom_harness::LoadError>()

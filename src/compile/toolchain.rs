@@ -1,3 +1,5 @@
+//! Finds the project's own compiler, and checks that it is supported.
+
 use std::fs;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};

@@ -54,7 +54,7 @@ impl Settings {
         let ran = run.files.iter().map(|file| &file.path);
         let specs: HashSet<_> = all_specs.iter().flatten().chain(ran).chain(&settings.compile.includes).collect();
         let imported: HashSet<_> = parts.iter().flat_map(|part| part.files.keys().cloned()).collect();
-        let sources = self.scope.sources(root).map_err(|error| run.problems.push(error.to_string()));
+        let sources = self.scope.sources(root).inspect_err(|error| run.problems.push(error.to_string()));
         let mut coverage = Coverage::default();
         for path in sources.iter().flatten().filter(|path| !imported.contains(*path) && !specs.contains(path)) {
             match surveyor.build(path) {

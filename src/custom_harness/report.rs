@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::events;
+use crate::coverage::Coverage;
 use crate::results::{FileResult, Kind, Mode, Node, Status};
 
 /// A node with its index and the ids from the root's to its own.
@@ -110,6 +111,22 @@ pub fn of(file: &FileResult, coverage: Value) -> Value {
     result["metadata"] = summary;
     result["branches"] = branches.iter().map(|(nodes, top)| branch(top, nodes)).collect();
     result
+}
+
+/// The shape that `getCoverageSnapshot()` returns.
+pub fn coverage(coverage: Option<Coverage>) -> Value {
+    let (mut points, mut covered) = (Vec::new(), Vec::new());
+    for (path, file) in &coverage.unwrap_or_default().files {
+        for point in &file.points {
+            let (id, start) = (point.id(path), point.span.start);
+            let cover_type = point.kind as u8;
+            points.push(
+                json!({ "id": id, "file": path, "line": start.line, "column": start.column, "coverType": cover_type }),
+            );
+            covered.extend((file.count(&point.span) > 0).then_some(id));
+        }
+    }
+    json!({ "points": points, "coveredIds": covered })
 }
 
 fn branch(top: &Placed<'_>, nodes: &[Placed<'_>]) -> Value {

@@ -4,11 +4,10 @@ use std::sync::OnceLock;
 
 use anyhow::{Context, anyhow};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{events, report};
 use crate::compile::Build;
-use crate::coverage::Coverage;
 use crate::harness::{Engine, Harness};
 use crate::results::{FileResult, Origin};
 use crate::run::LoadedSpec;
@@ -51,8 +50,17 @@ impl<'a> Visitor<'a> {
         options: &'a traversal::Options,
         starting: Starting<'a>,
     ) -> Self {
-        let (modules, latest, was_asked) = Default::default();
-        Self { engines, settings, spec: spec.to_owned(), build, options, starting, modules, latest, was_asked }
+        Self {
+            engines,
+            settings,
+            spec: spec.to_owned(),
+            build,
+            options,
+            starting,
+            modules: Vec::new(),
+            latest: None,
+            was_asked: false,
+        }
     }
 
     pub fn was_asked(&self) -> bool {
@@ -76,11 +84,11 @@ impl<'a> Visitor<'a> {
             Question::Start => {
                 let mut file = FileResult::new(&self.spec, Origin::Compiled);
                 module.run(self.options, self.starting, &mut file)?;
-                report::of(self.latest.insert(file), coverage_snapshot(module.coverage()))
+                report::of(self.latest.insert(file), report::coverage(module.coverage()))
             }
             Question::Visit(probe, index) => events::of_probe(probe, &index, module.probe(probe, &index).as_ref()),
             Question::Call(export) => module.call(&export)?.cast_unsigned().into(),
-            Question::Coverage => coverage_snapshot(module.coverage()),
+            Question::Coverage => report::coverage(module.coverage()),
             Question::ResetCoverage => {
                 module.reset_coverage();
                 Value::Null
@@ -99,19 +107,4 @@ impl<'a> Visitor<'a> {
             file.warnings.extend(warnings);
         }
     }
-}
-
-fn coverage_snapshot(coverage: Option<Coverage>) -> Value {
-    let (mut points, mut covered) = (Vec::new(), Vec::new());
-    for (path, file) in &coverage.unwrap_or_default().files {
-        for point in &file.points {
-            let (id, start) = (point.id(path), point.span.start);
-            let cover_type = point.kind as u8;
-            points.push(
-                json!({ "id": id, "file": path, "line": start.line, "column": start.column, "coverType": cover_type }),
-            );
-            covered.extend((file.count(&point.span) > 0).then_some(id));
-        }
-    }
-    json!({ "points": points, "coveredIds": covered })
 }

@@ -27,8 +27,9 @@ use self::heap::Heap;
 use self::output::Capture;
 use self::quota::{Evidence, Quota};
 use self::values::{ValueId, Values};
+use crate::harness::Trap;
 use crate::module::{CodePosition, Module};
-use crate::results::{Cause, Failure, Location, Stack, Stream, Wanted};
+use crate::results::{Cause, Expected, Failure, Location, Stack, Stream, Wanted};
 
 /// The state behind one instance's imports.
 pub struct Host {
@@ -84,6 +85,13 @@ impl From<Failure> for Stop {
 impl From<Cause> for Stop {
     fn from(cause: Cause) -> Self {
         Failure::from(cause).into()
+    }
+}
+
+/// An operation on the guest that traps inside an import ends the running callback too.
+impl From<Trap> for Stop {
+    fn from(trap: Trap) -> Self {
+        trap.cause.into()
     }
 }
 
@@ -169,7 +177,7 @@ impl Host {
                 Expectation::Value(id) => Wanted::Value(self.values.copy(id)?),
                 Expectation::Words(words) => Wanted::Words(words.to_owned()),
             };
-            Some(crate::results::Expected { wanted, negated })
+            Some(Expected { wanted, negated })
         });
         if failure.cause == Cause::Abort && is_assertion {
             (failure.cause, failure.actual, failure.expected) = (Cause::Assertion("expect".into()), actual, expected);

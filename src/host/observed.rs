@@ -1,3 +1,5 @@
+//! The facts that the host hands to the traversal after each call into the guest.
+
 use crate::results::{Amendment, Cause, Failure, HookKind, Kind, Mode, Output, RecordedSnapshot, Stack, Traits};
 
 /// A function object in the guest.
@@ -59,8 +61,18 @@ pub struct Declared {
 
 impl Declared {
     pub fn new(kind: Kind, name: String, body: Option<Callback>) -> Self {
-        let (negated, message, traits, parent, only_below, negated_below, focus) = Default::default();
-        Self { kind, name, body, negated, message, traits, parent, only_below, negated_below, focus }
+        Self {
+            kind,
+            name,
+            body,
+            negated: false,
+            message: None,
+            traits: Traits::default(),
+            parent: 0,
+            only_below: false,
+            negated_below: false,
+            focus: None,
+        }
     }
 
     /// Whether it was declared through a library, and so gets fresh state.

@@ -29,6 +29,11 @@ impl Lineage {
         iter::successors(Some(self), |node| node.parent.as_deref()).filter(|node| node.parent.is_some())
     }
 
+    /// How far below the root it is.
+    pub fn depth(&self) -> usize {
+        self.upwards().count()
+    }
+
     /// The ordinals that lead from the root to it.
     pub fn index(&self) -> Vec<u32> {
         self.downwards(|node| node.ordinal)

@@ -58,7 +58,8 @@ impl<'a> Session<'a> {
     fn harvest(&mut self) -> Result<(), Cause> {
         let Some(counters) = self.counters else { return Ok(()) };
         let guest = self.instance.guest();
-        if self.is_repeating { counters.clear(guest) } else { counters.harvest(guest) }.map_err(lost)
+        let emptied = if self.is_repeating { counters.clear(guest) } else { counters.harvest(guest) };
+        emptied.map_err(lost)
     }
 
     pub(super) fn host(&mut self) -> &mut Host {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Context;
 
+use crate::compile::AS_PECT_CONFIG;
 use crate::files;
 use crate::settings::Config;
 
@@ -36,7 +37,7 @@ pub fn scaffold(root: &Path, style: Style) -> anyhow::Result<Vec<String>> {
         wanted.push((format!("{name}.config.{extension}"), include_str!("templates/config.mjs")));
     }
     if let Style::AsPect = style {
-        wanted.push(("as-pect.asconfig.json".to_owned(), include_str!("templates/as-pect.asconfig.json")));
+        wanted.push((AS_PECT_CONFIG.to_owned(), include_str!("templates/as-pect.asconfig.json")));
     }
 
     wanted.retain(|(path, _)| fs::symlink_metadata(root.join(path)).is_err());

@@ -1,3 +1,5 @@
+//! Child processes, standard output and private folders on Unix.
+
 use std::fs::{self, DirBuilder};
 use std::io;
 use std::os::fd::{AsFd, AsRawFd};

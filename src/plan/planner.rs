@@ -121,8 +121,9 @@ impl Planner {
     }
 
     pub fn conclude(&self, cores: NonZeroUsize, discovery_ok: bool) -> Planning {
-        let workers = |(in_band, others): (usize, Option<usize>)| Some(others?.min(cores.get()) + in_band);
-        let worker_count = self.widest.into_iter().enumerate().filter_map(workers).max().unwrap_or(0);
+        let [without_in_band, with_in_band] = self.widest.map(|others| others.map(|others| others.min(cores.get())));
+        // Tests in band take one more worker, the file's own thread.
+        let worker_count = without_in_band.unwrap_or(0).max(with_in_band.map_or(0, |others| others + 1));
         let plan_issues = issues::all(&self.outline, &self.obstacles);
         Planning {
             discovery_ok,

@@ -1,3 +1,5 @@
+//! The framing of the messages between assay and a helper process.
+
 use std::io::{self, BufReader, Read, Write};
 use std::time::Duration;
 

@@ -51,8 +51,8 @@ impl Reporter for AsHarnessConsole {
 
 /// What tests that did not fail wrote to the console. Their traces and diagnostics are not shown.
 fn print_logs(file: &FileResult) {
-    file.root.walk(&mut |_, node| {
-        for output in node.output.iter().filter(|_| node.status != Status::Failed) {
+    for node in file.root.nodes().filter(|node| node.status != Status::Failed) {
+        for output in &node.output {
             let line = || format!("{}\n", text::harmless(&explain::output(output, &Profile::SUMMARY)));
             match output {
                 Output::Text { stream: Stream::Stdout, .. } | Output::Value { .. } => super::print(&line()),
@@ -60,12 +60,12 @@ fn print_logs(file: &FileResult) {
                 Output::Text { stream: Stream::Diagnostic, .. } | Output::Trace { .. } => {}
             }
         }
-    });
+    }
 }
 
 fn summary(run: &RunResult, passed: bool) -> String {
     let tally = run.tally();
-    let hidden = count(run, |node| node.kind == Kind::Test && node.is_hidden());
+    let hidden = run.nodes().filter(|node| node.kind == Kind::Test && node.is_hidden()).count();
     let blocked = if tally.blocked > 0 { format!("{} blocked, ", tally.blocked) } else { String::new() };
     let (verdict, discovered) = (if passed { "PASS" } else { "FAIL" }, tally.total() - hidden);
     let harness = &run.harness;
@@ -73,12 +73,6 @@ fn summary(run: &RunResult, passed: bool) -> String {
         "{verdict} {} passed, {} failed, {blocked}{discovered} discovered with {harness}.",
         tally.passed, tally.failed
     )
-}
-
-fn count(run: &RunResult, holds: impl Fn(&Node) -> bool) -> usize {
-    let mut count = 0;
-    run.files.iter().for_each(|file| file.root.walk(&mut |_, node| count += usize::from(holds(node))));
-    count
 }
 
 #[derive(Default)]
@@ -117,7 +111,7 @@ impl Page {
         run.files.iter().for_each(|file| self.issues(file));
 
         let unfocused = |node: &Node| node.status == Status::Skipped(Skip::Unfocused) && node.children.is_empty();
-        if let left_out @ 1.. = count(run, unfocused) {
+        if let left_out @ 1.. = run.nodes().filter(|node| unfocused(node)).count() {
             self.line(&format!("`only` left out {left_out} of the tests and suites."));
         }
         run.problems.iter().for_each(|problem| self.indented(0, &format!("error: {problem}")));
@@ -173,8 +167,8 @@ impl Page {
 
 /// What as-harness calls a failure's message: the author's own words, if there are any.
 pub fn fail_message(failure: &Failure) -> String {
-    match (&failure.message, &failure.cause) {
-        (Some(message), _) if failure.phase == Phase::Body && !message.trim().is_empty() => message.clone(),
+    match (failure.authors_words(), &failure.cause) {
+        (Some(message), _) if failure.phase == Phase::Body => message.to_owned(),
         (_, Cause::UnexpectedPass) => "expected failure passed unexpectedly".to_owned(),
         _ => explain::headline(failure),
     }

@@ -4,6 +4,7 @@ pub mod as_harness;
 mod asp;
 mod coverage;
 mod custom;
+mod document;
 pub mod explain;
 mod file;
 mod github;
@@ -11,6 +12,7 @@ mod progress;
 mod rows;
 #[cfg(test)]
 pub(crate) mod sample;
+pub(crate) mod style;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

@@ -1,3 +1,5 @@
+//! The stream through which reporters follow a run.
+
 use super::{FileResult, RunResult};
 
 /// One step of a run. Every reporter sees the same events in the same order.

@@ -1,3 +1,5 @@
+//! Why a test failed.
+
 use std::fmt;
 use std::time::Duration;
 
@@ -21,6 +23,18 @@ pub struct Failure {
     pub abort: Option<Box<AbortCall>>,
     /// Further lines for the reader, such as the seed that repeats the failure.
     pub notes: Vec<String>,
+}
+
+impl Failure {
+    /// The message, unless it is blank.
+    pub fn authors_words(&self) -> Option<&str> {
+        self.message.as_deref().filter(|message| !message.trim().is_empty())
+    }
+
+    /// What a test's own code is told of it: the message, or failing that the cause.
+    pub(crate) fn thrown_text(&self) -> String {
+        self.message.clone().unwrap_or_else(|| self.cause.to_string())
+    }
 }
 
 impl From<Cause> for Failure {

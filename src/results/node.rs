@@ -1,8 +1,10 @@
+//! The tree of groups and tests, with their verdicts.
+
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Caller, Failure, Phase, Stack, Traits};
+use super::{Caller, Cause, Failure, Phase, Stack, Traits};
 use crate::value::Value;
 
 /// A group or a test, with everything that happened while it was current.
@@ -120,6 +122,12 @@ pub enum Family {
     AsHarness,
 }
 
+impl Status {
+    pub fn fails_the_run(&self) -> bool {
+        matches!(self, Self::Failed | Self::Blocked(_))
+    }
+}
+
 impl Node {
     pub fn new(kind: Kind, name: impl Into<String>, status: Status) -> Self {
         Self {
@@ -164,7 +172,22 @@ impl Node {
 
     /// Whether nothing failed or was blocked in it or below it.
     pub fn is_ok(&self) -> bool {
-        !matches!(self.status, Status::Failed | Status::Blocked(_)) && self.children.iter().all(Self::is_ok)
+        !self.status.fails_the_run() && self.children.iter().all(Self::is_ok)
+    }
+
+    /// Whether the instance went while its own body or hooks ran.
+    pub fn lost_its_harness(&self) -> bool {
+        self.failures.iter().any(|failure| matches!(failure.cause, Cause::HarnessLost(_)))
+    }
+
+    /// It and everything below it, parents first.
+    pub fn nodes(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let node = pending.pop()?;
+            pending.extend(node.children.iter().rev());
+            Some(node)
+        })
     }
 
     /// Visits it and everything below it, parents first, each with its ancestors from the outermost.

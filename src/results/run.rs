@@ -1,8 +1,10 @@
+//! The results of a file and of a run, and the exit code that follows from them.
+
 use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Cause, Kind, Node, Planning, Shard, Status};
+use super::{Kind, Node, Planning, Shard, Status};
 use crate::coverage::Coverage;
 use crate::snapshot;
 
@@ -74,14 +76,10 @@ impl FileResult {
     }
 
     pub fn exit(&self) -> Exit {
-        let mut harness_lost = false;
-        self.root.walk(&mut |_, node| {
-            harness_lost |= node.failures.iter().any(|failure| matches!(failure.cause, Cause::HarnessLost(_)));
-        });
         match self.error {
             Some(FileError::Infrastructure(_)) => Exit::Infrastructure,
             Some(FileError::Compile(_)) => Exit::Compile,
-            _ if harness_lost => Exit::Infrastructure,
+            _ if self.root.nodes().any(Node::lost_its_harness) => Exit::Infrastructure,
             _ if self.is_ok() => Exit::Passed,
             _ => Exit::Failed,
         }
@@ -109,6 +107,11 @@ impl RunResult {
     pub fn exit(&self) -> Exit {
         let own = if self.problems.is_empty() { Exit::Passed } else { Exit::Failed };
         self.files.iter().map(FileResult::exit).fold(own, Exit::max)
+    }
+
+    /// Every group and test of every file.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.files.iter().flat_map(|file| file.root.nodes())
     }
 
     pub fn tally(&self) -> Tally {
@@ -141,12 +144,9 @@ pub struct Tally {
 impl Tally {
     pub fn of<'a>(files: impl IntoIterator<Item = &'a FileResult>) -> Self {
         let mut tally = Self::default();
-        for file in files {
-            file.root.walk(&mut |_, node| {
-                if node.kind == Kind::Test {
-                    *tally.count_of(&node.status) += 1;
-                }
-            });
+        let nodes = files.into_iter().flat_map(|file| file.root.nodes());
+        for test in nodes.filter(|node| node.kind == Kind::Test) {
+            *tally.count_of(&test.status) += 1;
         }
         tally
     }

@@ -1,3 +1,5 @@
+//! A run's share of a project's specs.
+
 use std::fmt;
 use std::str::FromStr;
 

@@ -1,3 +1,5 @@
+//! Places in source files, and the stacks that are made of them.
+
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};

@@ -46,7 +46,9 @@ impl Executor {
         match self {
             Self::BuiltIn(harness) => {
                 let mut spec = LoadedSpec::new(settings, &**harness, &file.path, build)?;
-                spec.run(options, starting, file).map(|()| file.coverage = spec.coverage())
+                spec.run(options, starting, file)?;
+                file.coverage = spec.coverage();
+                Ok(())
             }
             Self::Custom(custom) => custom.run(settings, &build, options, starting, file),
         }

@@ -74,9 +74,7 @@ fn key() -> Key {
 }
 
 fn was_cut_short(file: &FileResult) -> bool {
-    let mut was_cut_short = false;
-    file.root.walk(&mut |_, node| was_cut_short |= node.status == Status::NotRun);
-    was_cut_short
+    file.root.nodes().any(|node| node.status == Status::NotRun)
 }
 
 fn failed_part(file: &FileResult) -> Option<Scope> {

@@ -64,7 +64,10 @@ impl<'a> Ledger<'a> {
             match self.store.entries.insert(entry.key.clone(), text.clone()) {
                 None => tally.added += 1,
                 Some(old) if old == text => tally.matched += 1,
-                Some(_) => (tally.changed, tally.rewritten) = (tally.changed + 1, tally.rewritten + 1),
+                Some(_) => {
+                    tally.changed += 1;
+                    tally.rewritten += 1;
+                }
             }
         }
         changed |= self.settle_obsolete(plan.obsolete);
@@ -95,7 +98,10 @@ impl<'a> Ledger<'a> {
             }
             (_, stored) => {
                 let tally = &mut self.outcome.tally;
-                *(if stored.is_some() { &mut tally.changed } else { &mut tally.missing }) += 1;
+                match stored {
+                    Some(_) => tally.changed += 1,
+                    None => tally.missing += 1,
+                }
                 let mut failure = self.failure(&entry.key, stored.cloned(), Some(recorded));
                 failure.notes.extend(entry.candidates.as_ref().map(|_| UNCERTAIN.to_owned()));
                 self.fail(entry, failure);

@@ -1,3 +1,5 @@
+//! `--bail`, across files and threads.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 

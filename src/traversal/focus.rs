@@ -36,7 +36,7 @@ impl Focus {
         for (ordinal, child) in body.children.iter().map(|child| &child.declared).enumerate() {
             made_at = made_at.or_else(|| child.focus.clone());
             let is_open = child.kind == Kind::Group && child.traits.mode != Mode::Skip;
-            let Some(callback) = child.body.filter(|_| is_open && group.upwards().count() < MAX_DEPTH) else {
+            let Some(callback) = child.body.filter(|_| is_open && group.depth() < MAX_DEPTH) else {
                 continue;
             };
             let lineage = group.child(child.kind, &child.name, ordinal);

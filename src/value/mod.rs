@@ -2,6 +2,7 @@
 
 pub mod diff;
 mod digest;
+pub(crate) mod float_bits;
 pub mod kind;
 mod line;
 mod page;
@@ -73,6 +74,14 @@ pub struct Part {
     pub shape: Shape,
 }
 
+impl Part {
+    /// Text that comes from no place in the guest.
+    pub(crate) fn text(type_name: &str, text: &str) -> Self {
+        let ty = Arc::new(Type { name: type_name.to_owned(), ..Type::default() });
+        Self { ty, address: 0, shape: Shape::String(text.encode_utf16().collect()) }
+    }
+}
+
 /// The static type of a part.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Type {
@@ -129,34 +138,8 @@ pub fn decode(units: &[u16]) -> String {
     for unit in char::decode_utf16(units.iter().copied()) {
         match unit {
             Ok(character) => text.push(character),
-            Err(lone) => text += &format!("\\u{:04x}", lone.unpaired_surrogate()),
+            Err(lone) => text += &text::escape_unit(lone.unpaired_surrogate()),
         }
     }
     text
-}
-
-/// JSON has no NaN or infinity.
-pub(crate) mod float_bits {
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(number: &f64, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_u64(number.to_bits())
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<f64, D::Error> {
-        u64::deserialize(deserializer).map(f64::from_bits)
-    }
-
-    /// The same for a list.
-    pub mod each {
-        use super::{Deserialize, Deserializer, Serializer};
-
-        pub fn serialize<S: Serializer>(numbers: &[f64], serializer: S) -> Result<S::Ok, S::Error> {
-            serializer.collect_seq(numbers.iter().map(|number| number.to_bits()))
-        }
-
-        pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<f64>, D::Error> {
-            Ok(Vec::deserialize(deserializer)?.into_iter().map(f64::from_bits).collect())
-        }
-    }
 }

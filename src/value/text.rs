@@ -5,12 +5,22 @@ use std::char::DecodeUtf16Error;
 
 use super::Spelling;
 
+/// As JavaScript prints it.
+pub fn number(number: f64) -> String {
+    ryu_js::Buffer::new().format(number).to_owned()
+}
+
+/// The numbers of a `trace`.
+pub fn numbers(numbers: &[f64]) -> String {
+    numbers.iter().copied().map(number).collect::<Vec<_>>().join(", ")
+}
+
 /// JavaScript's shortest form, with `.0` after a whole number.
 pub(super) fn float(number: f64, spelling: Spelling) -> String {
     if spelling == Spelling::Display && number == 0.0 && number.is_sign_negative() {
         return "-0.0".to_owned();
     }
-    let text = ryu_js::Buffer::new().format(number).to_owned();
+    let text = self::number(number);
     let plain = number.is_finite() && !text.contains('e');
     if !text.contains('.') && (plain || spelling == Spelling::AsPect8) { text + ".0" } else { text }
 }

@@ -58,7 +58,7 @@ type Event = notify::Result<notify::Event>;
 
 fn settle(first: Event, events: &Receiver<Event>, folders: &mut Folders) {
     let clock = Instant::now();
-    let rest = std::iter::from_fn(|| (clock.elapsed() < MAX_DELAY).then(|| events.recv_timeout(QUIET).ok())?);
+    let rest = std::iter::from_fn(|| if clock.elapsed() < MAX_DELAY { events.recv_timeout(QUIET).ok() } else { None });
     [first].into_iter().chain(rest).flatten().for_each(|event| folders.note(&event));
 }
 

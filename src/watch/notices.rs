@@ -6,11 +6,11 @@ use anstyle::{AnsiColor, Style};
 
 use super::keys;
 use crate::report;
+use crate::report::style::{self, FAINT};
 use crate::value::text;
 
 const HEADING: Style = AnsiColor::Cyan.on_default().bold();
-const BAD: Style = AnsiColor::Red.on_default().bold();
-const FAINT: Style = Style::new().dimmed();
+const BAD: Style = style::BAD.bold();
 
 pub fn heading(reason: &str) {
     report::print(&format!("\n{HEADING}── {} ──{HEADING:#}\n", text::visible(reason)));

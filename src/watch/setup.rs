@@ -34,7 +34,7 @@ pub fn inputs(root: &Path, options: &Options) -> Inputs {
 fn loaded_by(module: &Path) -> Vec<PathBuf> {
     let text = fs::read_to_string(module).unwrap_or_default();
     let lines = text.lines().filter(|line| WAYS_TO_LOAD.iter().any(|word| line.contains(word)));
-    let names = lines.flat_map(|line| line.split(['"', '\'', '`'])).filter(|name| name.starts_with('.'));
+    let names = lines.flat_map(|line| line.split(['"', '\'', '`']));
     let paths = names.filter(|name| name.starts_with("./") || name.starts_with("../"));
     let resolve = |name: &str| {
         let path = module.with_file_name(name);

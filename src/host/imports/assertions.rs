@@ -1,14 +1,12 @@
 //! Failing, catching, and the values that a failure shows.
 
-use std::sync::Arc;
-
 use super::Parameter::{Number, Text};
 use super::{AS_PECT, ASSAY, Call, Import};
 use crate::harness::{Guest, WASI_MODULE};
 use crate::host::{Expectation, Host, Stop, recovery};
 use crate::module::export;
 use crate::results::{Cause, Expected, Failure, Location, Wanted};
-use crate::value::{Part, Shape, Type, Value};
+use crate::value::{Part, Value};
 
 /// In place of a value's id: none, or what the latest `tryCall` caught.
 const NO_VALUE: i32 = -1;
@@ -67,7 +65,7 @@ pub fn imports() -> Vec<Import> {
 fn failed_assertion(host: &mut Host, call: &Call) -> Result<Failure, Cause> {
     let value = |index| match call.signed(index) {
         NO_VALUE => Ok(None),
-        CAUGHT => Ok(host.caught.as_ref().map(|caught| text_value(&thrown_text(caught)))),
+        CAUGHT => Ok(host.caught.as_ref().map(|caught| Value::new(vec![Part::text("String", &caught.thrown_text())]))),
         _ => host.values.check(call.unsigned(index)).map(|id| host.values.copy(id)),
     };
     let negated = call.flag(1);
@@ -110,7 +108,7 @@ fn exit(host: &mut Host, call: &Call) -> Stop {
 }
 
 fn try_call(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
-    let stack_pointer = guest.global(export::STACK_POINTER).map_err(|trap| trap.cause)?;
+    let stack_pointer = guest.global(export::STACK_POINTER)?;
     if let Some(earlier) = guest.host().stop.take() {
         return Err(earlier);
     }
@@ -128,10 +126,6 @@ fn try_call(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
     }
 }
 
-fn thrown_text(caught: &Failure) -> String {
-    caught.message.clone().unwrap_or_else(|| caught.cause.to_string())
-}
-
 /// Whether `text` is in the message or, for a trap, in our words for it or those of the engine that as-pect runs on.
 fn says(caught: &Failure, text: &str) -> bool {
     let engine_words = match caught.cause {
@@ -144,12 +138,7 @@ fn says(caught: &Failure, text: &str) -> bool {
     };
     let thrown = match (&caught.cause, &caught.message) {
         (Cause::Abort, None) => String::new(),
-        _ => thrown_text(caught),
+        _ => caught.thrown_text(),
     };
     thrown.contains(text) || engine_words.contains(text)
-}
-
-fn text_value(text: &str) -> Value {
-    let ty = Arc::new(Type { name: "String".to_owned(), ..Type::default() });
-    Value::new(vec![Part { ty, address: 0, shape: Shape::String(text.encode_utf16().collect()) }])
 }

@@ -111,5 +111,5 @@ fn random_bytes(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
         guest.write(address.cast_unsigned(), &[fields.as_flattened(), &bytes].concat())?;
         Ok(address)
     };
-    Ok(view().map_err(|trap| trap.cause)?.into())
+    Ok(view()?.into())
 }

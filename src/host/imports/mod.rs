@@ -160,8 +160,8 @@ fn new_string(guest: &mut dyn Guest, text: &str, class: i32) -> Result<f64, Stop
 }
 
 fn new_object(guest: &mut dyn Guest, bytes: &[u8], class: i32) -> Result<f64, Stop> {
-    let address = guest.call("__new", &[bytes.len() as i32, class]).map_err(|trap| trap.cause)?;
-    guest.write(address.cast_unsigned(), bytes).map_err(|trap| trap.cause)?;
+    let address = guest.call("__new", &[bytes.len() as i32, class])?;
+    guest.write(address.cast_unsigned(), bytes)?;
     Ok(address.into())
 }
 

@@ -20,7 +20,7 @@ pub fn imports() -> Vec<Import> {
     vec![
         Import::awaited(WASI_MODULE, "clock_time_get", &[], |guest, call| {
             let Some(time) = now(guest.host(), call.unsigned(0)) else { return Ok(INVALID) };
-            guest.write(call.unsigned(2), &(time.as_nanos() as u64).to_le_bytes()).map_err(|trap| trap.cause)?;
+            guest.write(call.unsigned(2), &(time.as_nanos() as u64).to_le_bytes())?;
             Ok(SUCCESS)
         }),
         Import::awaited(WASI_MODULE, "poll_oneoff", &[], poll),
@@ -39,7 +39,7 @@ fn now(host: &Host, clock: u32) -> Option<Duration> {
 /// The arguments: the subscriptions, room for events, how many there are, and room for the number of events.
 fn poll(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
     let count @ 1..=MAX_SUBSCRIPTIONS = call.unsigned(2) else { return Ok(INVALID) };
-    let bytes = guest.read(call.unsigned(0), count * SUBSCRIPTION_SIZE as u32).map_err(|trap| trap.cause)?;
+    let bytes = guest.read(call.unsigned(0), count * SUBSCRIPTION_SIZE as u32)?;
     let subscriptions = bytes.as_chunks().0;
     let waits: Option<Vec<_>> = subscriptions.iter().map(|subscription| wait(guest.host(), subscription)).collect();
     let Some(waits) = waits else { return Ok(INVALID) };
@@ -54,8 +54,8 @@ fn poll(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
 
     let due = subscriptions.iter().zip(waits).filter(|(_, wait)| *wait == shortest);
     let events: Vec<_> = due.map(|(subscription, _)| event(subscription)).collect();
-    guest.write(call.unsigned(1), events.as_flattened()).map_err(|trap| trap.cause)?;
-    guest.write(call.unsigned(3), &(events.len() as u32).to_le_bytes()).map_err(|trap| trap.cause)?;
+    guest.write(call.unsigned(1), events.as_flattened())?;
+    guest.write(call.unsigned(3), &(events.len() as u32).to_le_bytes())?;
     Ok(SUCCESS)
 }
 

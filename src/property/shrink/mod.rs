@@ -19,28 +19,9 @@ pub struct Shrunk {
 }
 
 pub fn shrink(example: Example, deadline: Instant, test: Test<'_>) -> Shrunk {
-    // A costly pass gets its turn only when the cheaper ones are stuck.
-    let passes = [
-        Shrinker::delete_elements,
-        Shrinker::simplify_runs,
-        Shrinker::lower_each,
-        Shrinker::lower_duplicates,
-        Shrinker::delete_counted,
-        Shrinker::reorder_elements,
-        Shrinker::change_pairs,
-        Shrinker::lower_in_steps,
-    ];
     let mut shrinker = Shrinker { best: example, test, deadline, rejected: HashSet::new(), improvements: 0 };
-    let outcome = (|| {
-        let mut next = 0;
-        while let Some(pass) = passes.get(next) {
-            let before = shrinker.improvements;
-            pass(&mut shrinker)?;
-            next = if shrinker.improvements > before { 0 } else { next + 1 };
-        }
-        Ok::<(), OutOfTime>(())
-    })();
-    Shrunk { example: shrinker.best, ran_out_of_time: outcome.is_err() }
+    let ran_out_of_time = shrinker.run_passes().is_err();
+    Shrunk { example: shrinker.best, ran_out_of_time }
 }
 
 struct OutOfTime;
@@ -56,6 +37,27 @@ struct Shrinker<'a> {
 }
 
 impl Shrinker<'_> {
+    fn run_passes(&mut self) -> Step {
+        // A costly pass gets its turn only when the cheaper ones are stuck.
+        let passes = [
+            Self::delete_elements,
+            Self::simplify_runs,
+            Self::lower_each,
+            Self::lower_duplicates,
+            Self::delete_counted,
+            Self::reorder_elements,
+            Self::change_pairs,
+            Self::lower_in_steps,
+        ];
+        let mut next = 0;
+        while let Some(pass) = passes.get(next) {
+            let before = self.improvements;
+            pass(self)?;
+            next = if self.improvements > before { 0 } else { next + 1 };
+        }
+        Ok(())
+    }
+
     /// Whether `candidate` is the best example now.
     fn attempt(&mut self, candidate: &[Choice]) -> Step<bool> {
         if Instant::now() > self.deadline {

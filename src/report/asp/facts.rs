@@ -69,14 +69,8 @@ pub enum Line {
 
 impl<'a> Facts<'a> {
     pub fn of(file: &'a FileResult) -> Self {
-        let (mut group_count, mut group_pass_count, mut snapshot_changes) = (0, 0, Vec::new());
-        file.root.walk(&mut |_, node| {
-            if node.kind == Kind::Group && node.ran() {
-                group_count += 1;
-                group_pass_count += usize::from(node.status == Status::Passed);
-            }
-            snapshot_changes.extend(node.failures.iter().filter_map(|failure| SnapshotChange::of(&failure.cause)));
-        });
+        let groups = || file.root.nodes().filter(|node| node.kind == Kind::Group && node.ran());
+        let failures = file.root.nodes().flat_map(|node| &node.failures);
         let tests = Tally::of([file]);
         let test_count = tests.ran() + tests.not_run + tests.blocked;
         let warning = |text: &String| Notice { kind: "Warning", message: text.clone(), stack_trace: String::new() };
@@ -86,13 +80,13 @@ impl<'a> Facts<'a> {
             pass: file.is_ok(),
             test_count,
             test_pass_count: tests.passed,
-            group_count,
-            group_pass_count,
+            group_count: groups().count(),
+            group_pass_count: groups().filter(|group| group.status == Status::Passed).count(),
             todo_count: tests.todo,
             warnings: file.warnings.iter().map(warning).collect(),
             errors: rows::of_file(file).iter().filter_map(error).collect(),
             snapshot_stats: file.snapshots.into(),
-            snapshot_changes,
+            snapshot_changes: failures.filter_map(|failure| SnapshotChange::of(&failure.cause)).collect(),
             has_results: test_count + tests.todo > 0 || !file.is_ok(),
         }
     }

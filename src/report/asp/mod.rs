@@ -10,8 +10,9 @@ use std::path::PathBuf;
 use anstyle::Style;
 
 pub(super) use self::facts::{Facts, Notice};
-use self::page::{BAD, GOOD, Page, Piece};
+use self::page::{Page, Piece};
 use super::{Reporter, print};
+use crate::report::style::{BAD, GOOD};
 use crate::results::{Event, Exit, FileResult, Kind, Node, Output, RunResult};
 
 /// The version of as-pect whose behaviour `assay asp` has.
@@ -82,7 +83,7 @@ impl AspConsole {
         if self.detail == Detail::Verbose {
             each_step(&mut page, &mut Vec::new(), &file.root);
         } else {
-            file.root.walk(&mut |_, node| standard_streams(&mut page, node));
+            file.root.nodes().for_each(|node| standard_streams(&mut page, node));
         }
         match self.detail {
             Detail::None => page.errors(&Facts::of(file)),

@@ -1,17 +1,14 @@
 //! The text of as-pect's console, and the lines that its two levels of detail share.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
 use super::facts::{Facts, Line};
 use crate::report::explain;
 use crate::report::rows::Row;
+use crate::report::style::{BAD, GOOD, WARY};
 use crate::results::{Cause, Failure, Node, Output, Stream};
 use crate::value::Profile;
 use crate::value::text::harmless;
-
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
-pub const NOTE: Style = AnsiColor::Yellow.on_default();
 
 const MAX_INDENT: usize = 24;
 
@@ -50,7 +47,7 @@ impl<'a> Page<'a> {
         let lines = [
             (BAD, actual, explain::actual(failure, profile)),
             (GOOD, expected, explain::expected(failure, profile)),
-            (NOTE, diff, explain::differences(failure)),
+            (WARY, diff, explain::differences(failure)),
         ];
         for (style, label, text) in lines {
             self.line_if_any(style, label, &text.unwrap_or_default());
@@ -66,7 +63,7 @@ impl<'a> Page<'a> {
     /// A file's warnings, errors and changed snapshots.
     pub fn notices(&mut self, facts: &Facts<'_>) {
         for warning in &facts.warnings {
-            self.line(NOTE, " [Warning]:", warning.message.trim_end());
+            self.line(WARY, " [Warning]:", warning.message.trim_end());
             self.gap();
         }
         self.errors(facts);

@@ -1,9 +1,10 @@
 //! A line for each file, and more only for what failed.
 
 use super::facts::Facts;
-use super::page::{self, BAD, GOOD, NOTE, Page};
+use super::page::{self, Page};
 use crate::report::explain;
 use crate::report::rows::{aspect_message, milliseconds};
+use crate::report::style::{BAD, GOOD, WARY};
 use crate::results::{FileResult, Kind, Node, Output, Status};
 use crate::value::Profile;
 use crate::value::text::visible;
@@ -28,7 +29,7 @@ pub fn file(file: &FileResult) -> Page<'_> {
 }
 
 pub fn log(output: &Output) -> String {
-    page::line(NOTE, "     [Log]:", &page::log_text(output, &Profile::SUMMARY))
+    page::line(WARY, "     [Log]:", &page::log_text(output, &Profile::SUMMARY))
 }
 
 fn failed_group<'a>(page: &mut Page<'a>, ancestors: &[&'a Node], group: &'a Node) {
@@ -47,7 +48,7 @@ fn failed_tests<'a>(page: &mut Page<'a>, parent: &'a Node) {
     for child in &parent.children {
         match (child.kind, &child.status) {
             (Kind::Group, status) if *status != Status::NotRun || !child.is_ok() => continue,
-            (Kind::Test, Status::NotRun) => page.line(NOTE, &format!("    ○ {}", visible(&child.name)), "- not run"),
+            (Kind::Test, Status::NotRun) => page.line(WARY, &format!("    ○ {}", visible(&child.name)), "- not run"),
             (Kind::Test, Status::Failed | Status::Blocked(_)) => {
                 causes(page, &child.name, child);
                 page.logs(child);
@@ -66,7 +67,7 @@ fn causes(page: &mut Page<'_>, name: &str, node: &Node) {
     for failure in &node.failures {
         page.line(BAD.bold(), &label, &format!("- {}", aspect_message(failure)));
         page.values(failure, &Profile::SUMMARY, ["      [Actual]  :", "      [Expected]:", "      [Diff]    :"]);
-        page.line_if_any(NOTE, "      [Note]    :", &failure.notes.join("\n"));
-        page.line_if_any(NOTE, "      [Stack]   :", &explain::stack(&failure.stack));
+        page.line_if_any(WARY, "      [Note]    :", &failure.notes.join("\n"));
+        page.line_if_any(WARY, "      [Stack]   :", &explain::stack(&failure.stack));
     }
 }

@@ -3,9 +3,10 @@
 use anstyle::Style;
 
 use super::facts::{Facts, SnapshotStats};
-use super::page::{self, BAD, GOOD, NOTE, Page, Piece};
+use super::page::{self, Page, Piece};
 use crate::report::explain;
 use crate::report::rows::{aspect_message, milliseconds};
+use crate::report::style::{BAD, GOOD, WARY};
 use crate::results::{FileResult, Kind, Node, Output, Status};
 use crate::value::Profile;
 
@@ -41,7 +42,7 @@ pub fn test_finish(test: &Node) -> Page<'_> {
             page.line(GOOD, label, &format!("{}{heap}", test.name));
         }
         Status::Failed | Status::Blocked(_) => failed(&mut page, &test.name, test),
-        Status::NotRun => page.line(NOTE, " [Not run]: ○", &test.name),
+        Status::NotRun => page.line(WARY, " [Not run]: ○", &test.name),
         Status::Todo | Status::Skipped(_) => {}
     }
     page.logs(test);
@@ -70,17 +71,17 @@ pub fn file(file: &FileResult) -> Page<'_> {
 }
 
 pub fn log(output: &Output) -> String {
-    let mut text = page::line(NOTE, "     [Log]:", &page::log_text(output, &Profile::VERBOSE));
+    let mut text = page::line(WARY, "     [Log]:", &page::log_text(output, &Profile::VERBOSE));
     if let Output::Value { stack, .. } | Output::Trace { stack, .. } = output
         && !stack.is_empty()
     {
-        text += &page::line(NOTE, "   [Stack]:", &explain::stack(stack));
+        text += &page::line(WARY, "   [Stack]:", &explain::stack(stack));
     }
     text
 }
 
 pub fn todo(name: &str) -> String {
-    page::line(NOTE, "    [Todo]:", name)
+    page::line(WARY, "    [Todo]:", name)
 }
 
 /// Those of a group, and of the tests in it.
@@ -94,12 +95,12 @@ fn todos<'a>(page: &mut Page<'a>, parent: &'a Node) {
 fn failed(page: &mut Page<'_>, name: &str, node: &Node) {
     page.line(BAD, "    [Fail]: ✖", name);
     if let Status::Blocked(reason) = &node.status {
-        page.line(NOTE, " [Message]:", reason);
+        page.line(WARY, " [Message]:", reason);
     }
     for failure in &node.failures {
         page.values(failure, &Profile::VERBOSE, ["  [Actual]:", "[Expected]:", "    [Diff]:"]);
-        page.line(NOTE, " [Message]:", &aspect_message(failure));
-        page.line_if_any(NOTE, "    [Note]:", &failure.notes.join("\n"));
-        page.line_if_any(NOTE, "   [Stack]:", &explain::stack(&failure.stack));
+        page.line(WARY, " [Message]:", &aspect_message(failure));
+        page.line_if_any(WARY, "    [Note]:", &failure.notes.join("\n"));
+        page.line_if_any(WARY, "   [Stack]:", &explain::stack(&failure.stack));
     }
 }

@@ -4,14 +4,12 @@ use std::collections::BTreeMap;
 use std::io;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::BytesText;
 use quick_xml::writer::ElementWriter;
 
 use crate::coverage::{Coverage, Figures, FileCoverage, Line, PointKind, Ratio};
+use crate::report::document::{self, Xml};
 use crate::value::text;
-
-type Xml = Writer<Vec<u8>>;
 
 pub fn render(coverage: &Coverage, started: SystemTime) -> io::Result<Vec<u8>> {
     let mut folders = BTreeMap::<_, Vec<_>>::new();
@@ -19,8 +17,6 @@ pub fn render(coverage: &Coverage, started: SystemTime) -> io::Result<Vec<u8>> {
         folders.entry(path.rsplit_once('/').map_or(".", |(folder, _)| folder)).or_default().push((&**path, file));
     }
     let Figures { lines, branches, .. } = coverage.figures();
-    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
-    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
     let totals = [
         ("lines-covered", lines.covered.to_string()),
         ("lines-valid", lines.total.to_string()),
@@ -29,14 +25,16 @@ pub fn render(coverage: &Coverage, started: SystemTime) -> io::Result<Vec<u8>> {
         ("version", format!("assay {}", env!("CARGO_PKG_VERSION"))),
         ("timestamp", started.duration_since(UNIX_EPOCH).unwrap_or_default().as_millis().to_string()),
     ];
-    let root = xml.create_element("coverage").with_attributes(totals.iter().map(|(name, value)| (*name, &**value)));
-    with_rates(root, lines, branches).write_inner_content(|xml| {
-        parent(xml, "sources", |xml| xml.create_element("source").write_text_content(BytesText::new(".")).map(drop))?;
-        parent(xml, "packages", |xml| folders.iter().try_for_each(|(folder, files)| package(xml, folder, files)))
-    })?;
-    let mut bytes = xml.into_inner();
-    bytes.push(b'\n');
-    Ok(bytes)
+    document::xml(|xml| {
+        let root = xml.create_element("coverage").with_attributes(totals.iter().map(|(name, value)| (*name, &**value)));
+        with_rates(root, lines, branches).write_inner_content(|xml| {
+            parent(xml, "sources", |xml| {
+                xml.create_element("source").write_text_content(BytesText::new(".")).map(drop)
+            })?;
+            parent(xml, "packages", |xml| folders.iter().try_for_each(|(folder, files)| package(xml, folder, files)))
+        })?;
+        Ok(())
+    })
 }
 
 fn package(xml: &mut Xml, folder: &str, files: &[(&str, &FileCoverage)]) -> io::Result<()> {

@@ -1,9 +1,10 @@
 //! Coverage for people: a table, or as-harness's list of missed points.
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 use console::{Alignment, measure_text_width, pad_str};
 
 use crate::coverage::{Coverage, Figures, FileCoverage, Position, Ratio};
+use crate::report::style::{BAD, FAINT, GOOD, STRONG, WARY};
 use crate::value::text;
 
 const HEADINGS: [&str; 8] = ["File", "Total", "Block", "Func", "Expr", "Lines", "Branch", "Uncovered lines"];
@@ -32,16 +33,16 @@ impl Grade {
 
     fn style(self) -> Style {
         match self {
-            Self::Low => AnsiColor::Red.on_default(),
-            Self::Fair => AnsiColor::Yellow.on_default(),
-            Self::High => AnsiColor::Green.on_default(),
-            Self::Empty => Style::new().dimmed(),
+            Self::Low => BAD,
+            Self::Fair => WARY,
+            Self::High => GOOD,
+            Self::Empty => FAINT,
         }
     }
 }
 
 pub fn warnings(coverage: &Coverage) -> String {
-    let label = paint(Grade::Fair.style().bold(), "warning:");
+    let label = paint(WARY.bold(), "warning:");
     coverage.warnings.iter().map(|warning| format!("\n{label} {}\n", text::visible(warning))).collect()
 }
 
@@ -49,7 +50,7 @@ pub fn table(coverage: &Coverage) -> String {
     if coverage.files.is_empty() {
         return format!("\n{NOTHING}");
     }
-    let bold = |text: &str| paint(Style::new().bold(), text);
+    let bold = |text: &str| paint(STRONG, text);
     let headings = HEADINGS.map(bold).to_vec();
     let files: Vec<_> =
         coverage.files.iter().map(|(path, file)| row(&text::visible(path), file.figures(), uncovered(file))).collect();

@@ -4,9 +4,10 @@ use serde_json::{Map, Value, json};
 
 use super::console::percentage;
 use crate::coverage::{Coverage, FileCoverage, Position};
+use crate::report::document;
 
-pub fn json(coverage: &Coverage) -> serde_json::Result<Vec<u8>> {
-    Ok((serde_json::to_string_pretty(&tree(coverage))? + "\n").into_bytes())
+pub fn json(coverage: &Coverage) -> anyhow::Result<Vec<u8>> {
+    document::json(&tree(coverage))
 }
 
 pub fn yaml(coverage: &Coverage) -> serde_norway::Result<Vec<u8>> {

@@ -8,13 +8,12 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anstream::{AutoStream, ColorChoice};
 use anyhow::{Context, bail};
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
 
 use self::session::{Question, Session};
-use super::Reporter;
+use super::{Reporter, style};
 use crate::process::node::Script;
 use crate::process::{self, Process};
 use crate::results::Event;
@@ -23,6 +22,8 @@ const SCRIPT: Script = Script { role: "its process", path: "reporter/main.mjs", 
 
 /// How long a reporter may take to load, or over one file.
 const TIME_LIMIT: Duration = Duration::from_secs(30);
+/// A write that takes longer than this has waited for its reader.
+const SLOW_WRITE: Duration = Duration::from_millis(100);
 
 pub struct Custom {
     name: String,
@@ -50,7 +51,7 @@ enum Stream {
 
 impl Custom {
     pub fn start(name: String, root: &Path) -> anyhow::Result<Self> {
-        let coloured = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        let coloured = style::is_coloured();
         let greeting = json!({ "name": name, "terminal": coloured });
         let process = SCRIPT.spawn(root, &[]).with_context(|| failed(&name))?;
         let mut reporter = Self { name, process: Some(process), session: Session::new(coloured), limit: TIME_LIMIT };
@@ -108,7 +109,8 @@ fn write(stream: &Stream, bytes: &[u8]) -> Duration {
         Stream::Stdout => io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()),
         Stream::Stderr => io::stderr().write_all(bytes),
     };
-    Some(started.elapsed()).filter(|waited| *waited > Duration::from_millis(100)).unwrap_or_default()
+    let waited = started.elapsed();
+    if waited > SLOW_WRITE { waited } else { Duration::ZERO }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::report::asp::page::log_text;
 use crate::report::explain;
 use crate::results::{Expected, Output, Stack, Stream, Wanted};
-use crate::value::{ListKind, Part, PartId, Profile, RecordKind, Shape, Token, Type, Value, decode, kind};
+use crate::value::{ListKind, Part, PartId, Profile, RecordKind, Shape, Token, Value, decode, kind, text};
 
 const MAX_INDENT: usize = 256;
 
@@ -122,9 +122,7 @@ fn describe_text(type_name: &str, text: &str, place: Place) -> Json {
         "Falsy" => kind::FALSY,
         _ => kind::STRING,
     };
-    let ty = Type { name: type_name.to_owned(), ..Type::default() };
-    let part = Part { ty: ty.into(), address: 0, shape: Shape::String(text.encode_utf16().collect()) };
-    let mut description = describe_part(&part, place);
+    let mut description = describe_part(&Part::text(type_name, text), place);
     description["fields"]["type"] = kind.into();
     description
 }
@@ -138,7 +136,7 @@ fn describe_part(Part { ty, address, shape }: &Part, place: Place) -> Json {
         Shape::Bool(truth) => (kind::BOOLEAN, json!(u8::from(*truth)), ty.width as usize),
         Shape::Signed(number) => (kind::INTEGER, integer(json!(number)), ty.width as usize),
         Shape::Unsigned(number) => (kind::INTEGER, integer(json!(number)), ty.width as usize),
-        Shape::Float(number) => (kind::FLOAT, json!(ryu_js::Buffer::new().format(*number)), ty.width as usize),
+        Shape::Float(number) => (kind::FLOAT, json!(text::number(*number)), ty.width as usize),
         Shape::String(units) => (kind::STRING, json!(decode(units)), units.len()),
         Shape::Function { name, .. } => (kind::FUNCTION, json!(name), 0),
         Shape::List(ListKind::Array, items) => (kind::ARRAY, json!(0), items.len()),

@@ -102,9 +102,7 @@ pub fn output(output: &Output, profile: &Profile) -> String {
     match output {
         Output::Value { value, .. } => value.print(profile),
         Output::Trace { message, numbers, .. } => {
-            let numbers: Vec<_> =
-                numbers.iter().map(|&number| ryu_js::Buffer::new().format(number).to_owned()).collect();
-            format!("trace: {message} {}", numbers.join(", "))
+            format!("trace: {message} {}", text::numbers(numbers))
         }
         Output::Text { text, .. } => text.clone(),
     }
@@ -113,7 +111,7 @@ pub fn output(output: &Output, profile: &Profile) -> String {
 /// The headline with all the lines of its message.
 fn summary(failure: &Failure) -> String {
     let cause = failure.cause.to_string();
-    let what = match (&failure.cause, failure.message.as_deref().filter(|message| !message.trim().is_empty())) {
+    let what = match (&failure.cause, failure.authors_words()) {
         // A snapshot's message is the runner's own wording of the cause.
         (Cause::Snapshot { .. }, Some(message)) => message.to_owned(),
         (_, message) if cause.trim().is_empty() => message.unwrap_or("failed without a message").to_owned(),

@@ -107,8 +107,9 @@ fn strings(sheet: &mut Sheet, sides: [(&Value, PartId, &[u16]); 2]) {
     single_lines(sheet, &actual, &expected);
     if actual.len().max(expected.len()) > WIDTH {
         let [actual, expected] = sides.map(|(.., units)| units);
-        let (index, lengths) = (text::common_start(actual, expected), [expected.len(), actual.len()]);
-        let note = format!("They first differ at index {index}. Their lengths are {} and {}.", lengths[0], lengths[1]);
+        let index = text::common_start(actual, expected);
+        let (actual, expected) = (actual.len(), expected.len());
+        let note = format!("They first differ at index {index}. Their lengths are {expected} and {actual}.");
         sheet.text(sheet.palette.plain, &note);
     }
 }

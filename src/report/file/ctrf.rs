@@ -5,10 +5,9 @@ use std::time::{Duration, SystemTime};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::json::indented;
 use crate::report::asp::Facts;
-use crate::report::explain;
 use crate::report::rows::{self, Row, Verdict, milliseconds};
+use crate::report::{document, explain};
 use crate::results::{FileResult, RunResult};
 use crate::shard;
 use crate::value::Profile;
@@ -60,7 +59,7 @@ pub fn whole(run: &RunResult) -> anyhow::Result<Vec<u8>> {
     if let Some(attachment) = shard::attachment(run) {
         extra["assay"] = serde_json::to_value(attachment)?;
     }
-    document(tool, &tests, run.started, run.duration, extra)
+    report(tool, &tests, run.started, run.duration, extra)
 }
 
 fn test<'a>(row: &Row<'a>) -> Test<'a> {
@@ -89,7 +88,7 @@ fn test<'a>(row: &Row<'a>) -> Test<'a> {
 
 pub fn entry(file: &FileResult) -> anyhow::Result<Vec<u8>> {
     let tests: Vec<_> = rows::by_group(file).iter().map(aspect_test).collect();
-    document(json!({ "name": "as-pect" }), &tests, file.started, file.duration, json!({ "asPect": Facts::of(file) }))
+    report(json!({ "name": "as-pect" }), &tests, file.started, file.duration, json!({ "asPect": Facts::of(file) }))
 }
 
 fn aspect_test<'a>(row: &Row<'a>) -> Test<'a> {
@@ -122,7 +121,7 @@ fn aspect_test<'a>(row: &Row<'a>) -> Test<'a> {
     }
 }
 
-fn document(
+fn report(
     tool: Value,
     tests: &[Test<'_>],
     started: SystemTime,
@@ -131,7 +130,7 @@ fn document(
 ) -> anyhow::Result<Vec<u8>> {
     let count = |status| tests.iter().filter(|test| test.status == status).count();
     let start = started.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-    indented(&json!({
+    document::json(&json!({
         "reportFormat": "CTRF",
         "specVersion": "0.0.0",
         "results": {

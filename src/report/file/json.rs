@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::report::document;
 use crate::report::rows::{self, Row, Verdict, milliseconds};
 use crate::results::{Exit, FileResult, RunResult};
 
@@ -17,7 +18,7 @@ pub fn whole(run: &RunResult) -> anyhow::Result<Vec<u8>> {
             "planning": file.planning,
         })
     });
-    indented(&json!({
+    document::json(&json!({
         "pass": run.exit() == Exit::Passed,
         "harness": run.harness,
         "runtime": milliseconds(run.duration),
@@ -72,11 +73,4 @@ fn aspect_result(row: &Row<'_>) -> Value {
         "actual": row.actual(),
         "expected": row.expected(),
     })
-}
-
-/// Indented by two spaces, with a final line end.
-pub fn indented(document: &impl serde::Serialize) -> anyhow::Result<Vec<u8>> {
-    let mut text = serde_json::to_vec_pretty(document)?;
-    text.push(b'\n');
-    Ok(text)
 }

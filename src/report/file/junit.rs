@@ -4,10 +4,10 @@ use std::io;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
-use quick_xml::Writer;
-use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::events::BytesText;
 
 use crate::report::asp::Facts;
+use crate::report::document::{self, Xml};
 use crate::report::rows::{self, Row, Verdict};
 use crate::results::{FileResult, RunResult};
 use crate::value::text::harmless;
@@ -94,22 +94,22 @@ pub fn entry(file: &FileResult) -> anyhow::Result<Vec<u8>> {
     ];
     let changes: Vec<_> = Facts::of(file).snapshot_changes.iter().map(|change| format!("Snapshot: {change}")).collect();
 
-    let mut xml = Writer::new_with_indent(Vec::new(), ' ', 2);
-    xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    xml.create_element("testsuite").with_attributes(borrowed(&attributes)).write_inner_content(|xml| {
-        for (row, outcome) in rows.iter().zip(&outcomes) {
-            write_aspect_case(xml, row, outcome.as_ref())?;
-        }
-        if !changes.is_empty() {
-            xml.create_element("system-out").write_text_content(BytesText::new(&text(&changes.join("\n"))))?;
-        }
+    let report = document::xml(|xml| {
+        xml.create_element("testsuite").with_attributes(borrowed(&attributes)).write_inner_content(|xml| {
+            for (row, outcome) in rows.iter().zip(&outcomes) {
+                write_aspect_case(xml, row, outcome.as_ref())?;
+            }
+            if !changes.is_empty() {
+                xml.create_element("system-out").write_text_content(BytesText::new(&text(&changes.join("\n"))))?;
+            }
+            Ok(())
+        })?;
         Ok(())
-    })?;
-    xml.write_indent()?;
-    Ok(xml.into_inner())
+    });
+    Ok(report?)
 }
 
-fn write_aspect_case(xml: &mut Writer<Vec<u8>>, row: &Row<'_>, outcome: Option<&(Outcome, String)>) -> io::Result<()> {
+fn write_aspect_case(xml: &mut Xml, row: &Row<'_>, outcome: Option<&(Outcome, String)>) -> io::Result<()> {
     let attributes =
         [("classname", text(row.aspect_class())), ("name", text(&row.aspect_title())), ("time", seconds(row.duration))];
     let case = xml.create_element("testcase").with_attributes(borrowed(&attributes));

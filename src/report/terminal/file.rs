@@ -2,8 +2,9 @@
 
 use anstyle::Style;
 
-use super::screen::{self, BAD, FAINT, GOOD, PLAIN, STRONG, Screen, WARY, paint};
+use super::screen::{self, Screen, paint};
 use crate::report::explain::{self, Palette};
+use crate::report::style::{BAD, FAINT, GOOD, PLAIN, STRONG, WARY};
 use crate::results::{FileResult, Kind, Node, Skip, Status, Tally};
 use crate::value::Profile;
 
@@ -103,7 +104,7 @@ fn output(screen: &mut Screen, depth: usize, node: &Node, profile: &Profile) {
 
 /// Why a node failed or was blocked, if it was.
 fn trouble(screen: &mut Screen, file: &FileResult, ancestors: &[&Node], node: &Node, verbose: bool) {
-    if !matches!(node.status, Status::Failed | Status::Blocked(_)) {
+    if !node.status.fails_the_run() {
         return;
     }
     screen.gap();

@@ -10,8 +10,8 @@ use std::io::{self, Write};
 
 use anyhow::Context;
 
-use super::Reporter;
 use super::progress::Progress;
+use super::{Reporter, style};
 use crate::results::Event;
 
 /// Prints each file as it finishes and then a summary, with live progress when stdout is a terminal.
@@ -28,7 +28,7 @@ impl Terminal {
 
     fn print(&self, styled: &str) -> anyhow::Result<()> {
         // Stripping first makes one write of what the stream would write in a piece for each style.
-        let plain = anstream::AutoStream::choice(&io::stdout()) == anstream::ColorChoice::Never;
+        let plain = !style::is_coloured();
         let written = self.progress.suspend(|| match plain {
             true => io::stdout().write_all(anstream::adapter::strip_str(styled).to_string().as_bytes()),
             false => anstream::stdout().write_all(styled.as_bytes()),

@@ -2,18 +2,12 @@
 
 use std::time::Duration;
 
-use anstyle::{AnsiColor, Style};
+use anstyle::Style;
 
 use crate::report::explain;
+use crate::report::style::{BAD, GOOD, PLAIN, WARY};
 use crate::results::{FileResult, Node, Tally};
 use crate::value::text;
-
-pub const PLAIN: Style = Style::new();
-pub const STRONG: Style = Style::new().bold();
-pub const FAINT: Style = Style::new().dimmed();
-pub const GOOD: Style = AnsiColor::Green.on_default();
-pub const BAD: Style = AnsiColor::Red.on_default();
-pub const WARY: Style = AnsiColor::Yellow.on_default();
 
 /// Text whose only escape sequences are those of its styles.
 pub struct Styled(String);

@@ -2,7 +2,8 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::screen::{self, BAD, FAINT, GOOD, PLAIN, STRONG, Screen, Styled, WARY, counts, paint};
+use super::screen::{self, Screen, Styled, counts, paint};
+use crate::report::style::{BAD, FAINT, GOOD, PLAIN, STRONG, WARY};
 use crate::results::{FileResult, Kind, Origin, RunResult, Skip, Status, Tally};
 use crate::snapshot;
 
@@ -58,7 +59,7 @@ fn recall_failures(screen: &mut Screen, files: &[FileResult]) {
     for file in files {
         titles.extend(file.error.as_ref().map(|_| file.path.clone()));
         file.root.walk(&mut |ancestors, node| {
-            if matches!(node.status, Status::Failed | Status::Blocked(_)) {
+            if node.status.fails_the_run() {
                 titles.push(screen::title(file, ancestors, node));
             }
         });
@@ -89,7 +90,7 @@ fn totals(screen: &mut Screen, run: &RunResult) {
     let cached = format!("({} from the cache)", files_where(|file| file.origin == Origin::Cached));
     row("Files", vec![counts(&files, ""), paint(FAINT, &cached)]);
     row("Tests", vec![screen::test_counts(run.tally())]);
-    if let unfocused @ 1.. = unfocused(&run.files) {
+    if let unfocused @ 1.. = unfocused(run) {
         row("Focus", vec![paint(WARY, &format!("`only` left out {unfocused} of the tests and groups"))]);
     }
     if let Some(seed) = run.shuffle {
@@ -102,15 +103,9 @@ fn totals(screen: &mut Screen, run: &RunResult) {
 }
 
 /// Counts tests, and the groups whose tests were never declared.
-fn unfocused(files: &[FileResult]) -> usize {
-    let mut count = 0;
-    for file in files {
-        file.root.walk(&mut |_, node| {
-            let counted = node.kind == Kind::Test || node.children.is_empty();
-            count += usize::from(counted && node.status == Status::Skipped(Skip::Unfocused));
-        });
-    }
-    count
+fn unfocused(run: &RunResult) -> usize {
+    let counted = run.nodes().filter(|node| node.kind == Kind::Test || node.children.is_empty());
+    counted.filter(|node| node.status == Status::Skipped(Skip::Unfocused)).count()
 }
 
 fn snapshot_counts(files: &[FileResult]) -> Styled {

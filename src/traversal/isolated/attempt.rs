@@ -60,7 +60,7 @@ impl<'a> Attempt<'a> {
         for kind in [HookKind::AfterEach, HookKind::AfterAll] {
             let own: Vec<_> = self.body.hooks(kind).map(|hook| (Arc::clone(&subject), hook)).collect();
             for (owner, hook) in own.into_iter().chain(hooks(self.ancestors.iter().copied(), kind)) {
-                if is_lost(&self.node) {
+                if self.node.lost_its_harness() {
                     return;
                 }
                 self.call(hook, owner, Phase::Hook(kind));
@@ -96,7 +96,7 @@ impl<'a> Attempt<'a> {
 
     /// Tells whether the callback returned.
     fn call(&mut self, callback: Callback, owner: Arc<Lineage>, phase: Phase) -> bool {
-        let owner_depth = owner.upwards().count();
+        let owner_depth = owner.depth();
         let mut observed = self.program.call(callback, Scene { owner, phase, ..self.scene.clone() });
         self.plan = observed.plan.take().or(self.plan.take());
         self.set_aside = observed.set_aside.or(self.set_aside);
@@ -110,7 +110,7 @@ impl<'a> Attempt<'a> {
         let failure = self.body.absorb(&mut self.node, observed, phase);
         self.node.steps.push(Step { phase, owner_depth, output_count, failure: failure.clone().map(Box::new) });
         let Some(failure) = failure else { return true };
-        self.scene.error.get_or_insert_with(|| failure.message.clone().unwrap_or_else(|| failure.cause.to_string()));
+        self.scene.error.get_or_insert_with(|| failure.thrown_text());
         self.node.fail(failure);
         false
     }
@@ -118,9 +118,4 @@ impl<'a> Attempt<'a> {
 
 fn hooks<'a>(levels: impl Iterator<Item = &'a Level>, kind: HookKind) -> Vec<(Arc<Lineage>, Callback)> {
     levels.flat_map(|level| level.body.hooks(kind).map(|hook| (Arc::clone(&level.lineage), hook))).collect()
-}
-
-/// Whether the instance went while the node ran.
-pub fn is_lost(node: &Node) -> bool {
-    node.failures.iter().any(|failure| matches!(failure.cause, Cause::HarnessLost(_)))
 }

@@ -50,11 +50,13 @@ impl Footings {
     /// ancestor's only if all are.
     pub fn insert(&mut self, footing: Footing) -> Option<SavedState> {
         let is_ancestor = |old: &Footing| footing.level.upwards().any(|level| std::ptr::eq(level, &*old.level));
-        let spare = (self.0.len() >= MAX_STATES).then(|| {
-            let candidates = self.0.iter().enumerate().filter(|(_, old)| old.node != ROOT);
-            candidates.min_by_key(|(_, old)| is_ancestor(old)).map(|(position, _)| position)
-        });
+        if self.0.len() < MAX_STATES {
+            self.0.push(footing);
+            return None;
+        }
+        let candidates = self.0.iter().enumerate().filter(|(_, old)| old.node != ROOT);
+        let spare = candidates.min_by_key(|(_, old)| is_ancestor(old)).map(|(position, _)| position);
         self.0.push(footing);
-        Some(self.0.remove(spare??).state)
+        spare.map(|position| self.0.remove(position).state)
     }
 }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::attempt::{Attempt, is_lost};
+use super::attempt::Attempt;
 use super::footing::{Footing, Footings, Level};
 use super::tree::Tree;
 use crate::host::{Lineage, Scene};
@@ -85,7 +85,7 @@ impl<'a> Runner<'a> {
             result.fail(*failure);
             (result, Body::default())
         });
-        if is_lost(&ran.0) {
+        if ran.0.lost_its_harness() {
             self.instance = None;
         }
         ran
@@ -100,7 +100,9 @@ impl<'a> Runner<'a> {
                 program.set_repeating(true);
                 let observed = program.start();
                 program.set_repeating(false);
-                observed.failure.map_or(Ok(()), Err)?;
+                if let Some(failure) = observed.failure {
+                    return Err(Box::new(failure));
+                }
                 let mut body = Body::default();
                 body.add(observed.declarations);
                 self.start_cost = started.elapsed();
@@ -149,7 +151,7 @@ impl<'a> Instance<'a> {
         }
 
         let is_faithful = result.failures.is_empty() && tree.has_children_of(node, &body);
-        if child.declared.kind == Kind::Test && !is_faithful && !is_lost(&result) {
+        if child.declared.kind == Kind::Test && !is_faithful && !result.lost_its_harness() {
             parent = self.approach(tree, node)?.0;
             let mut attempt = Attempt::new(&mut *self.program, &parent, &child, &lineage);
             attempt.run_up_to_body(false);

@@ -30,7 +30,10 @@ impl Board {
     /// Whether the caller is the first to ask.
     pub fn take(&self, key: Key) -> bool {
         match lock(&self.taken).entry(key) {
-            Entry::Vacant(entry) => entry.insert(None).is_none(),
+            Entry::Vacant(entry) => {
+                entry.insert(None);
+                true
+            }
             Entry::Occupied(_) => false,
         }
     }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::Handover;
 use super::board::Role;
 use super::visit::{Scope, Traversal};
+use super::{Findings, Handover};
 use crate::host::{Declared, Lineage, Scene};
 use crate::property::rng_for;
 use crate::results::{Kind, Mode, Node, Skip, Status};
 use crate::traversal::body::Child;
+use crate::traversal::leaks::LeakWatch;
 use crate::traversal::{MAX_DEPTH, focus};
 
 /// A child whose body is to run.
@@ -100,7 +101,9 @@ impl<'a> Traversal<'a> {
             }
             None => self.visit_if_ours(&child, scope),
         };
-        result.map(|node| self.current.node.children[turn.position] = node).is_some()
+        let Some(node) = result else { return false };
+        self.current.node.children[turn.position] = node;
+        true
     }
 
     fn scope_for(&self, child: &Child, turn: &Turn) -> Scope<'a> {
@@ -112,7 +115,7 @@ impl<'a> Traversal<'a> {
             matched: self.options.filter.below(parent.matched, declared.kind, &declared.name),
             focus: parent.focus.and_then(|focus| focus.below(declared)),
             body: child.body(),
-            leaks: <_>::default(),
+            leaks: LeakWatch::default(),
         }
     }
 
@@ -135,7 +138,7 @@ impl<'a> Traversal<'a> {
             }
             (Role::Helper(board), _) if board.is_closed() || board.is_taken(&key) => None,
             (Role::Helper(board), Kind::Test) => board.take(key.clone()).then(|| {
-                self.findings = <_>::default();
+                self.findings = Findings::default();
                 self.program.set_repeating(false);
                 let test = self.visit(child, scope);
                 self.program.set_repeating(true);
@@ -150,7 +153,7 @@ impl<'a> Traversal<'a> {
     fn list(&mut self, child: &Child, lineage: &Arc<Lineage>, reason: Skip) -> Node {
         let declared = &child.declared;
         let mut node = child.left_out(if is_todo(declared) { Status::Todo } else { Status::Skipped(reason) });
-        if let Some(callback) = declared.body.filter(|_| is_listable(declared) && lineage.index().len() < MAX_DEPTH) {
+        if let Some(callback) = declared.body.filter(|_| is_listable(declared) && lineage.depth() < MAX_DEPTH) {
             let observed = self.program.call(callback, Scene::replay(lineage));
             self.undo = self.undo.or(observed.undo);
             let mut body = child.body();

@@ -48,10 +48,26 @@ impl<'a> Traversal<'a> {
         role: Role<'a>,
     ) -> Self {
         let Context { options, starting, .. } = *context;
-        let (node, matched) = (Node::new(Kind::Group, "", Status::Passed), options.filter.at_root());
-        let (slot, body, leaks, ancestors, findings, undo, is_lost) = Default::default();
-        let current = Scope { node, lineage: Lineage::root(), slot, matched, focus, body, leaks };
-        Self { program, options, starting, role, current, ancestors, findings, undo, is_lost }
+        let current = Scope {
+            node: Node::new(Kind::Group, "", Status::Passed),
+            lineage: Lineage::root(),
+            slot: Slot::new(),
+            matched: options.filter.at_root(),
+            focus,
+            body: Body::default(),
+            leaks: LeakWatch::default(),
+        };
+        Self {
+            program,
+            options,
+            starting,
+            role,
+            current,
+            ancestors: Vec::new(),
+            findings: Findings::default(),
+            undo: None,
+            is_lost: false,
+        }
     }
 
     /// Returns the root with what the top-level code declared.

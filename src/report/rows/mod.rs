@@ -2,6 +2,8 @@
 //!
 //! Whatever fails a run has a row whose verdict [fails the run](Verdict::fails_the_run).
 
+mod aspect;
+
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::time::Duration;
@@ -9,6 +11,7 @@ use std::{fmt, ptr};
 
 use serde_json::Number;
 
+pub use self::aspect::{aspect_message, by_group};
 use super::explain;
 use crate::results::{
     Cause, Failure, FileError, FileResult, Kind, Location, Node, Output, Phase, RunResult, Status, Stream,
@@ -78,24 +81,17 @@ pub fn of_file(file: &FileResult) -> Vec<Row<'_>> {
     let mut rows = Vec::new();
     let mut group_positions = HashMap::new();
     file.root.walk(&mut |ancestors, node| {
-        let outwards = ancestors.iter().copied().chain([node]).rev();
-        let group = outwards.clone().find(|node| node.kind == Kind::Group).unwrap_or(&file.root);
+        let mut outwards = ancestors.iter().copied().chain([node]).rev();
+        let group = outwards.find(|node| node.kind == Kind::Group).unwrap_or(&file.root);
         let next = group_positions.len();
         let group_position = *group_positions.entry(ptr::from_ref(group)).or_insert(next);
-        if node.kind == Kind::Test || Verdict::from(&node.status).fails_the_run() {
+        if node.kind == Kind::Test || node.status.fails_the_run() {
             let row = Row::of_node(ancestors, node);
             rows.push(Row { file: Some(&file.path), group: &group.name, group_position, ..row });
         }
     });
     let of_error = |error| Row::of_trouble(Subject::File(error), Some(&file.path), &file.path, error.to_string());
     rows.extend(file.error.as_ref().map(of_error));
-    rows
-}
-
-/// A file's rows in as-pect's order: group by group with the todos last, and then the file's errors.
-pub fn by_group(file: &FileResult) -> Vec<Row<'_>> {
-    let mut rows = of_file(file);
-    rows.sort_by_key(|row| (row.subject.error_type().is_some(), row.group_position, row.verdict == Verdict::Todo));
     rows
 }
 
@@ -214,37 +210,6 @@ impl<'a> Row<'a> {
         let text = |output| harmless(&explain::output(output, &Profile::SUMMARY)).into_owned();
         self.output.iter().filter(wanted).map(text).collect()
     }
-
-    /// as-pect names a file's error by its type.
-    pub fn aspect_name(&self) -> &str {
-        self.subject.error_type().unwrap_or(&self.name)
-    }
-
-    /// The name in those of as-pect's formats that mark a todo in it.
-    pub fn aspect_title(&self) -> String {
-        let mark = if self.verdict == Verdict::Todo { "TODO: " } else { "" };
-        format!("{mark}{}", self.aspect_name())
-    }
-
-    pub fn aspect_class(&self) -> &'a str {
-        if self.subject.error_type().is_some() { "as-pect" } else { self.group }
-    }
-
-    pub fn aspect_message(&self) -> Option<String> {
-        self.join_causes(aspect_message, "\n")
-    }
-}
-
-/// The author's own words alone, as as-pect gives them. Where there are none, or a hook failed, the cause is named.
-pub fn aspect_message(failure: &Failure) -> String {
-    match (failure.phase, &failure.cause, &failure.message) {
-        (Phase::Body, Cause::Assertion(_) | Cause::Abort | Cause::UnexpectedPass, Some(message))
-            if !message.trim().is_empty() =>
-        {
-            harmless(message).into_owned()
-        }
-        _ => explain::headline(failure),
-    }
 }
 
 /// What it was that failed in a group.
@@ -287,11 +252,6 @@ impl Verdict {
 
     pub fn fails_the_run(self) -> bool {
         matches!(self, Self::Failed | Self::Blocked)
-    }
-
-    /// as-pect gives a test that was left out on purpose a pass, and one that was stopped none.
-    pub fn passes_in_aspect(self) -> bool {
-        matches!(self, Self::Passed | Self::Skipped)
     }
 }
 
