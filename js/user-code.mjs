@@ -1,4 +1,4 @@
-// For the programs that run a project's own JavaScript: custom reporters and custom harnesses.
+// For the programs that run a project's own JavaScript: configs, transforms, custom reporters and custom harnesses.
 
 import { setImmediate } from "node:timers/promises";
 

@@ -38,6 +38,10 @@ const AS_PECT_GLOBALS =
 /** asc prints a stack even for a mistake in its options. Only a transform's own frames are of use. */
 const COMPILER_FRAMES = /^ +at .*\/(dist\/asc\.js|js\/compiler\/compilation\.mjs):.*\n?/gm;
 
+/** How asc ends when its recursion meets code that is nested thousands of levels deep. */
+const STACK_OVERFLOW = /^(FAILURE RangeError: )?Maximum call stack size exceeded(\n +at .*)*/m;
+const TOO_DEEP = "The compiler ran out of stack: some code nests too deeply, or a transform recurses without end";
+
 // Arguments of our own, which follow the file: to count what runs, and only to find what could.
 const COVERAGE = "--coverage";
 const SURVEY = "--survey";
@@ -123,7 +127,8 @@ export class Compilation {
     for (const name of Object.keys(asc.libraryFiles)) delete asc.libraryFiles[name];
     Object.assign(asc.libraryFiles, standardFiles);
     this.warnings.push(...(this.instrumenter?.warnings ?? []));
-    return this.reply(failed, stderr.toString().replace(COMPILER_FRAMES, ""), this.instrumenter?.describe());
+    const diagnostics = stderr.toString().replace(STACK_OVERFLOW, TOO_DEEP).replace(COMPILER_FRAMES, "");
+    return this.reply(failed, diagnostics, this.instrumenter?.describe());
   }
 
   /** @param {import("assemblyscript").Parser} parser */

@@ -2,6 +2,7 @@
 
 import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
+import { settled } from "../user-code.mjs";
 import { bundledSources } from "./bundled.mjs";
 import { Compilation } from "./compilation.mjs";
 import { binaryenOf } from "./coverage/instrumenter.mjs";
@@ -35,6 +36,7 @@ for (;;) {
     send(null);
     process.exit(0);
   }
-  const { reply, bytes } = await new Compilation(toolchain, request).run();
+  const build = new Compilation(toolchain, request).run();
+  const { reply, bytes } = await settled(build, "a transform waits for a promise that nothing can settle");
   send({ ...reply, memory: process.memoryUsage.rss() }, bytes);
 }

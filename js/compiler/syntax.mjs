@@ -7,8 +7,11 @@
  * @param {(node: import("assemblyscript").Node) => void} visit
  */
 export function walk(compiler, node, visit) {
-  visit(node);
-  for (const child of childrenOf(compiler, node)) walk(compiler, child, visit);
+  const waiting = [node];
+  for (let next = waiting.pop(); next; next = waiting.pop()) {
+    visit(next);
+    for (const child of childrenOf(compiler, next).reverse()) waiting.push(child);
+  }
 }
 
 /**

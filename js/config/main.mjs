@@ -2,11 +2,12 @@
 // If it supplies imports, this process then serves as a `js` harness, since a config can be slow to load.
 
 import { send } from "../channel.mjs";
+import { settled } from "../user-code.mjs";
 import { loadConfig } from "./load.mjs";
 import { isPlain } from "./plain-hook.mjs";
 
 try {
-  const config = await loadConfig(process.argv[2]);
+  const config = await settled(loadConfig(process.argv[2]), "it waits for a promise that nothing can settle");
   const { instantiate, imports, ...data } = config;
   const suppliesImports = await needsJavaScript(instantiate, imports);
   // as-pect takes these values for a key that is not there, as in `coverage: isCi && globs`.

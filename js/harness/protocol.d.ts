@@ -42,7 +42,7 @@ export type Order =
   | { op: "global"; export: string }
   | { op: "read"; address: number; length: number }
   | { op: "write"; address: number }
-  | { op: "answer" | "stop" }
+  | { op: "answer" | "stop" | "finish" }
   | { op: "startClock"; milliseconds: number }
   | { op: "save" | "restore" | "forget"; state: number };
 

@@ -1,6 +1,5 @@
 // Runs one instance after another, until assay closes the channel.
 
-import { writeSync } from "node:fs";
 import { flush, recordPrint, reply } from "./events.mjs";
 import { Guest, refusal } from "./guest.mjs";
 import { instantiate } from "./instantiate.mjs";
@@ -16,13 +15,18 @@ export async function serve(config) {
     recordPrint(descriptor, bytes);
     flush();
   });
-  // Timers and promises run only between instances, where their failure would otherwise cost an innocent file.
-  process.on("uncaughtException", (error) => {
-    writeSync(2, `warning: the js harness caught a stray exception: ${describe(error)}\n`);
-  });
+  /** @type {unknown[]} */
+  const strays = [];
+  process.on("uncaughtException", (error) => strays.push(error));
   let guest = new Guest();
   for (;;) {
     const { order, bytes } = obey(guest);
+    if (order.op === "finish") {
+      // While the guest is being called, no promise or timer gets a turn.
+      await new Promise((resolve) => setTimeout(resolve));
+      reply(strays.length > 0 ? refusal(describe(strays.splice(0)[0])) : { kind: "done", value: 0 });
+      continue;
+    }
     if (order.op !== "instantiate") throw new Error(`no guest waits for the order ${order.op}`);
     guest.onClose?.();
     guest = new Guest();

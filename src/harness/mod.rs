@@ -33,6 +33,11 @@ pub trait Loaded: Sync {
     fn start_over(&mut self) -> bool {
         false
     }
+
+    /// The first exception that a project's JavaScript threw outside any call, such as in a promise of an import.
+    fn stray_exception(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// An instance, between calls.

@@ -137,12 +137,12 @@ impl Layout<'_> {
     /// The incremental runtime is left to decide for itself, as in production, unless blocks are counted or memory may
     /// run out. Some projects rely on that: they grow the memory at the start, so that nothing is ever collected.
     fn pages_before_collecting(&self) -> i32 {
-        const HALF_OF_ALL_PAGES: i32 = 1 << 15;
         let Outline { function_names, imports, memory, .. } = self.outline;
         let is_incremental = function_names.values().any(|name| name.starts_with("~lib/rt/itcms/"));
         let is_traced = imports.iter().any(|imported| imported.module == "rtrace");
-        let is_limited = self.memory.maximum.is_some() || memory.is_some_and(|memory| memory.maximum.is_some());
-        if is_incremental && !is_traced && !is_limited { HALF_OF_ALL_PAGES } else { 0 }
+        let maximum = self.memory.maximum.unwrap_or(1 << 16);
+        let is_limited = maximum < MemoryLimits::USUAL_MAXIMUM || memory.is_some_and(|memory| memory.maximum.is_some());
+        if is_incremental && !is_traced && !is_limited { (maximum / 2).cast_signed() } else { 0 }
     }
 
     /// Takes the place of `memory.size`.

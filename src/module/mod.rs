@@ -103,6 +103,11 @@ pub struct MemoryLimits {
     pub maximum: Option<u32>,
 }
 
+impl MemoryLimits {
+    /// 2 GiB holds AssemblyScript's largest object, and halves what each job can lose to a runaway allocation.
+    pub const USUAL_MAXIMUM: u32 = 1 << 15;
+}
+
 impl Default for MemoryLimits {
     fn default() -> Self {
         Self { initial: 10, maximum: None }

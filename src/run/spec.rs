@@ -9,7 +9,7 @@ use crate::coverage::{Counters, Coverage};
 use crate::harness::{Harness, Loaded};
 use crate::host::Session;
 use crate::module::Module;
-use crate::results::{FileError, FileResult, Node, Tally};
+use crate::results::{Cause, FileError, FileResult, Node, Tally};
 use crate::settings::Settings;
 use crate::snapshot;
 use crate::traversal::{self, Probe, Program, Starting, Traversed};
@@ -40,6 +40,9 @@ impl<'a> LoadedSpec<'a> {
         })?;
         (file.root, file.planning) = (root, planning);
         file.warnings.extend(warnings);
+        if let Some(exception) = self.loaded.stray_exception() {
+            file.root.fail(Cause::Check(format!("the config's JavaScript left this uncaught: {exception}")));
+        }
         if file.is_ok() && Tally::of([&*file]).total() == 0 {
             file.warnings.push(format!("{} declares no tests", file.path));
         }

@@ -23,8 +23,6 @@ use crate::traversal::{self, Bail, Cores, Filter};
 use crate::{compile, coverage, property, snapshot};
 
 const DEFAULT_TIMEOUT_MS: u64 = 60_000;
-/// 2 GiB holds AssemblyScript's largest object, and halves what each job can lose to a runaway allocation.
-const DEFAULT_MEMORY_PAGES: u32 = 32_768;
 const DEFAULT_INCLUDES: &str = "assembly/__tests__/**/*.include.ts";
 
 /// A project, with its config evaluated.
@@ -188,7 +186,7 @@ fn split_globs(globs: &str) -> impl Iterator<Item = String> {
 }
 
 fn memory(options: &Options) -> anyhow::Result<MemoryLimits> {
-    let usual = DEFAULT_MEMORY_PAGES.max(options.memory_size.unwrap_or(0));
+    let usual = MemoryLimits::USUAL_MAXIMUM.max(options.memory_size.unwrap_or(0));
     let maximum = options.memory_max.map_or(Some(usual), |pages| u32::try_from(pages).ok());
     let initial = options.memory_size.unwrap_or(MemoryLimits::default().initial.min(maximum.unwrap_or(u32::MAX)));
     ensure!(maximum.is_none_or(|maximum| maximum >= initial), "--memory-max must be at least --memory-size");

@@ -123,7 +123,7 @@ fn an_import_that_hangs_exits_or_rejects_spares_the_other_files() {
     }
     let run = project.run(&["--timeout", "300", "--jobs", "1"]);
     run.failed("hang", &["timed out after 300 ms"]).failed("exit", &["the js harness died"]).passed("work");
-    run.says("last words").says("left behind");
+    run.says("last words").says("FAIL 3.spec.ts").says("left behind").says("PASS 4.spec.ts");
     assert_ne!(run.code, Some(0));
 }
 

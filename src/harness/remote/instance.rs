@@ -1,6 +1,7 @@
 //! An instance in another process. Orders that need no reply wait here, and travel with the next one that does.
 
 use std::fmt::Display;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::causes::cause;
@@ -32,6 +33,8 @@ pub struct Running<'a> {
     stack_pointer: Option<i32>,
     nesting: usize,
     saves: u32,
+    /// Where to note what the process has left uncaught, if it runs a project's JavaScript.
+    pub stray: Option<&'a OnceLock<String>>,
 }
 
 #[derive(Default)]
@@ -42,8 +45,8 @@ pub struct Outcome {
 
 impl<'a> Running<'a> {
     pub fn new(lease: Lease<'a>, host: Host, served: Vec<Option<&'static Import>>, limit: Duration) -> Self {
-        let (loss, queued, stack_pointer, nesting, saves) = Default::default();
-        Self { lease, loss, host, served, clock: Clock::start(limit), queued, stack_pointer, nesting, saves }
+        let (loss, queued, stack_pointer, nesting, saves, stray) = Default::default();
+        Self { lease, loss, host, served, clock: Clock::start(limit), queued, stack_pointer, nesting, saves, stray }
     }
 
     /// Gives an order, and serves the guest's imports until it has been carried out.
@@ -140,6 +143,17 @@ impl<'a> Running<'a> {
         self.lease.process = None;
         self.loss = why.to_string();
         Cause::HarnessLost(self.loss.clone())
+    }
+}
+
+impl Drop for Running<'_> {
+    fn drop(&mut self) {
+        if let Some(stray) = self.stray.filter(|_| self.lease.process.is_some()) {
+            self.start_clock(self.clock.limit);
+            if let Err(trap) = self.ask(Order::Finish, &[]) {
+                stray.get_or_init(|| trap.cause.to_string());
+            }
+        }
     }
 }
 

@@ -8,7 +8,7 @@ mod pool;
 mod programs;
 mod protocol;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use self::instance::Running;
@@ -42,7 +42,7 @@ impl Harness for Remote {
     }
 
     fn load(&self, module: Arc<Module>) -> Result<Box<dyn Loaded + '_>, FileError> {
-        Ok(Box::new(Code { harness: self, module }))
+        Ok(Box::new(Code { harness: self, module, stray: OnceLock::new() }))
     }
 }
 
@@ -50,9 +50,14 @@ impl Harness for Remote {
 struct Code<'a> {
     harness: &'a Remote,
     module: Arc<Module>,
+    stray: OnceLock<String>,
 }
 
 impl Loaded for Code<'_> {
+    fn stray_exception(&self) -> Option<&str> {
+        self.stray.get().map(String::as_str)
+    }
+
     fn instantiate(&self) -> Result<Box<dyn Instance + '_>, FileError> {
         let host = Host::new(Arc::clone(&self.module));
         let Remote { pool, wasi, timeout, .. } = self.harness;
@@ -67,6 +72,8 @@ impl Loaded for Code<'_> {
         let lease = pool.lease().map_err(|error| FileError::Infrastructure(error.to_string()))?;
         let served = interface.imports.iter().map(links::served).collect();
         let mut running = Running::new(lease, host, served, timeout.saturating_add(COMPILING));
+        let runs_project_code = !self.harness.needs.self_contained;
+        running.stray = runs_project_code.then_some(&self.stray);
         match running.ask(order, self.module.prepared_bytes().map_err(unusable)?).map_err(|trap| trap.cause) {
             Ok(_) => Ok(Box::new(running)),
             Err(Cause::HarnessLost(how)) => Err(FileError::Infrastructure(how)),

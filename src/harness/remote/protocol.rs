@@ -34,6 +34,8 @@ pub enum Order<'a> {
     Write {
         address: u32,
     },
+    /// For `js` alone: lets promises settle, and is refused if anything has been thrown that nobody caught.
+    Finish,
 
     /// Lets a waiting guest go on. The bytes are an `f64`.
     Answer,

@@ -48,3 +48,12 @@ test("after", () => {});"#,
     run.failed("too large to store", &["too large to show"]).failed("snapshots", &["at most 256 MiB of snapshots"]);
     run.failed("timers", &["console timers"]).failed("2", &["toBeNull", "values are left out"]);
 }
+
+#[test]
+fn source_that_nests_too_deeply_fails_only_its_file() {
+    let spec = |sum: String| format!(r#"test("sums", () => {{ let x = 1; expect({sum}).not.toBe(0); }});"#);
+    let project = Project::with_spec(&spec("x + ".repeat(50_000) + "x"))
+        .file("b.spec.ts", spec("(".repeat(50_000) + "x" + &")".repeat(50_000)))
+        .file("c.spec.ts", spec("x + ".repeat(200) + "x"));
+    project.run(&[]).counts(1, 2).passed("sums").says("nests too deeply").says("compiler has crashed");
+}
