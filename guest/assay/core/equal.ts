@@ -74,6 +74,9 @@ export function compareContents<T>(left: T, right: T, walk: Walk): bool {
     return left.size == right.size && compareSets(left.values(), right, walk);
   } else if (left instanceof Map) {
     return left.size == right.size && compareMaps(left.keys(), left, right, walk);
+  } else if (isArrayLike<T>() && !isDefined(left.length)) {
+    // A plain `ArrayBufferView`, whose elements only its class knows.
+    return sameClass(changetype<usize>(left), changetype<usize>(right)) && sameViews(left, right);
   } else if (isArrayLike<T>() && !isDefined(left.__asHarnessStrictEquals)) {
     if (isDefined(__assayMembers) && left instanceof ArrayBufferView) {
       if (walk.rules != Rules.Overloads) return sameViews(left, right);

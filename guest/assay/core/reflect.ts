@@ -102,12 +102,12 @@ function reflectContents<T>(object: T, id: i32, walk: Walk): void {
   if (isManaged<T>() && idof<T>() == idof<Object>()) {
     return;
   } else if (object instanceof DataView) {
-    const length = min(object.byteLength, MAX_ITEMS);
-    for (let index = 0; index < length; index++) pushValue(id, reflect<u8>(object.getUint8(index)));
+    reflectBytes(object.dataStart, object.byteLength, id);
+  } else if (isArrayLike<T>() && !isDefined(object.length)) {
+    // A plain `ArrayBufferView`.
+    reflectBytes(object.dataStart, object.byteLength, id);
   } else if (object instanceof ArrayBuffer) {
-    for (let index = 0; index < min(object.byteLength, MAX_ITEMS); index++) {
-      pushValue(id, reflect<u8>(load<u8>(changetype<usize>(object) + index)));
-    }
+    reflectBytes(changetype<usize>(object), object.byteLength, id);
   } else if (object instanceof Set) {
     reflectContents(object.values(), id, walk);
   } else if (object instanceof Map) {
@@ -122,6 +122,10 @@ function reflectContents<T>(object: T, id: i32, walk: Walk): void {
   } else if (isDefined(object.__assayReflect)) {
     object.__assayReflect(id, walk);
   }
+}
+
+function reflectBytes(start: usize, count: i32, id: i32): void {
+  for (let index = 0; index < min(count, MAX_ITEMS); index++) pushValue(id, reflect<u8>(load<u8>(start + index)));
 }
 
 /** `role` is `field` or `getter`. */

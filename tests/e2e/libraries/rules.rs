@@ -48,6 +48,8 @@ const PASSING: &[&str] = &[
     r#"deep(new Date(5), new Date(5)); notDeep(new Date(5), new Date(6))"#,
     r#"deep(new Error("a"), new Error("a")); notDeep(new Error("a"), new Error("b"))"#,
     "notDeep(floats(0), floats(-0.0)); deep([0.0], [-0.0]); deep(view(1), view(1)); notDeep(view(1), view(2))",
+    "deep<ArrayBufferView>(floats(1), floats(1)); notDeep<ArrayBufferView>(floats(1), floats(2)); notDeep<ArrayBufferView>(floats(0), new Int32Array(1))",
+    "match<ArrayBufferView, Float32Array>(floats(1), floats(1)); not.match<f32[], ArrayBufferView>([1], floats(1))",
     r#"deep<Object>(changetype<Object>(new Dog("a")), changetype<Object>(new Dog("a")))"#,
     r#"notDeep<Object>(changetype<Object>(new Dog("a")), changetype<Object>(new Animal("a")))"#,
     r#"equal(12, " 12 "); equal("0x10", 16); equal("", false); equal("-1.5e1", -15); equal(NaN, <f32>NaN); equal("Infinity", Infinity)"#,
@@ -74,6 +76,7 @@ fn rules_hold_on_every_compiler() {
     spec.fails(r#"expect<Pet>(new Dog("a")).toStrictEqual(new Cat("a"))"#, &classes);
     spec.fails("expect(new Listener(null)).toStrictEqual(new Listener(one))", &["callback", "[Function", "null"]);
     spec.fails("deep(view(1), view(2))", &["at [2]"]);
+    spec.fails("expect<ArrayBufferView>(floats(1)).toStrictEqual(floats(2))", &["at [2]"]);
     let specs = [spec];
     for compiler in COMPILERS {
         check(compiler, &specs);

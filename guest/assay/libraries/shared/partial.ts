@@ -39,7 +39,7 @@ export function partlyEqual<A, E>(actual: A, expected: E): bool {
 }
 
 function matchContents<A, E>(actual: A, expected: E, walk: Walk): bool {
-  if (isArrayLike<A>() && isArrayLike<E>() && !(actual instanceof ArrayBufferView)) {
+  if (isArrayLike<A>() && isArrayLike<E>() && isDefined(expected.length) && !(actual instanceof ArrayBufferView)) {
     if (expected instanceof ArrayBufferView || <i32>actual.length < <i32>expected.length) return false;
     for (let index = 0; index < <i32>expected.length; index++) {
       if (!__assayPartial(unchecked(actual[index]), unchecked(expected[index]), walk)) return false;
