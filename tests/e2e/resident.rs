@@ -111,6 +111,28 @@ fn it_is_replaced_when_it_is_out_of_date_dead_or_deaf() {
 }
 
 #[test]
+fn it_is_replaced_when_a_shim_starts_another_node() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary).file("shims/node", "#!/bin/sh\nread node < .node-path\nexec \"$node\" \"$@\"");
+    let (shim, path) = (project.root.join("shims/node"), std::env::var("PATH").unwrap());
+    fs::set_permissions(&shim, fs::Permissions::from_mode(0o755)).unwrap();
+    let installed = Run::of(Command::new("node").args(["-p", "process.execPath"])).stdout;
+    let path = format!("{}:{path}", shim.parent().unwrap().display());
+    let project = project.file(".node-path", &installed).env("PATH", &path);
+    let first = compile(&project);
+    assert_eq!(compile(&project), first);
+
+    // A second Node, as far as `process.execPath` tells: a copy could not find the libraries of every installation.
+    let other = format!("#!/bin/sh\n[ \"$1\" = -p ] && exec echo \"$0\"\nexec '{}' \"$@\"", installed.trim_end());
+    project.write("other-node", other);
+    fs::set_permissions(project.root.join("other-node"), fs::Permissions::from_mode(0o755)).unwrap();
+    project.write(".node-path", format!("{}\n", project.root.join("other-node").display()));
+    assert_ne!(compile(&project), first);
+    project.call(&["stop"]).exits(0).says("Stopped");
+    eventually("the first resident ends", || first.are_gone());
+}
+
+#[test]
 fn a_run_that_ends_in_a_build_takes_the_resident_with_it_and_holds_up_no_other() {
     let temporary = tempfile::tempdir().unwrap();
     let project = project_in(&temporary);

@@ -55,10 +55,29 @@ fn identity(root: &Path, toolchain: &Toolchain, worker: &Command) -> io::Result<
     let mut variables: Vec<_> = env::vars_os().collect();
     variables.retain(|(name, _)| READ_AT_START.iter().any(|start| name.to_string_lossy().starts_with(start)));
     variables.sort();
-    let node = Path::new(worker.get_program());
-    let node = (os::file_id(node)?, fs::metadata(node)?.modified()?);
+    let node = node_behind(Path::new(worker.get_program()), root)?;
     let arguments: Vec<_> = worker.get_args().collect();
     // A folder that was made again under the same name is not the one in which the worker stands.
     let all = (FINGERPRINT, os::file_id(root)?, toolchain.fingerprint, node, arguments, variables);
     Ok(digest(&all).to_string())
+}
+
+/// Tells which Node `program` starts in `root`. A version manager's shim stays the same when that changes, so it must be
+/// asked each time. A program that turns out to be Node itself is marked, and not asked again.
+fn node_behind(program: &Path, root: &Path) -> io::Result<String> {
+    let named = stamp(program)?;
+    let mark = os::private_folder()?.join(format!("node-{named}"));
+    if mark.exists() {
+        return Ok(named);
+    }
+    let answer = Command::new(program).current_dir(root).args(["-p", "process.execPath"]).output()?;
+    let started = stamp(Path::new(String::from_utf8_lossy(&answer.stdout).trim_end()))?;
+    if started == named {
+        fs::write(mark, "")?;
+    }
+    Ok(started)
+}
+
+fn stamp(file: &Path) -> io::Result<String> {
+    Ok(digest(&(os::file_id(file)?, fs::metadata(file)?.modified()?)).to_string())
 }
