@@ -42,7 +42,7 @@ fn assert_well_formed(xml: &str) {
     while reader.read_event().unwrap() != Event::Eof {}
 }
 
-fn assert_valid_ctrf(project: &Project, path: &str) {
+pub fn assert_valid_ctrf(project: &Project, path: &str) {
     let script = "require('ctrf').validateStrict(JSON.parse(fs.readFileSync(process.argv[1])))";
     Run::of(Command::new("node").args(["-e", script]).arg(project.root.join(path)).current_dir(repository())).exits(0);
 }

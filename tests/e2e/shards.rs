@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::project::{Project, Run};
+use crate::reports::assert_valid_ctrf;
 
 fn shard(project: &Project, share: &str, report: &str, more: &[&str]) -> Run {
     project.call(&[&["--shard", share, "--report", &format!("ctrf={report}")], more].concat())
@@ -18,6 +19,7 @@ nest();"#;
         .file("c.spec.ts", "missing();");
     shard(&project, "1/2", "one.json", &[]).exits(2).says("c.spec.ts").never("b.spec.ts");
     shard(&project, "2/2", "two.json", &[]).exits(1).never("a.spec.ts");
+    assert_valid_ctrf(&project, "two.json");
     let without_times = |run: &Run| {
         let mut tests = run.exits(2).counts(1, 2).tests.clone();
         tests.iter_mut().for_each(|test| test["duration"] = 0.into());
@@ -63,6 +65,7 @@ fn coverage_is_added_up_before_it_is_judged() {
     for (number, report) in (1..).zip(reports) {
         shard(&project, &format!("{number}/3"), report, &["--coverage-threshold", "functions=70"]).exits(0);
     }
+    reports.iter().for_each(|report| assert_valid_ctrf(&project, report));
     let merge = |more: &[&str]| project.call(&[&["merge"], &reports[..], more].concat());
     merge(&[]).exits(1).says("(2/3)").says("threshold of 70%");
     merge(&["--coverage-threshold", "functions=60", "--report", "lcov=merged.info"]).exits(0);
