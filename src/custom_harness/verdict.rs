@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::results::{Cause, FileResult, Kind, Node, Skip, Status};
+use crate::results::{Cause, FileResult, Issue, Kind, Node, Skip, Status};
 use crate::traversal::MAX_DEPTH;
 
 #[derive(Deserialize)]
@@ -23,6 +23,9 @@ struct Metadata {
     discovery_ok: bool,
     #[serde(default)]
     blocked: Vec<Blocked>,
+    /// A harness may add issues of its own kinds, which decide nothing.
+    #[serde(default)]
+    plan_issues: Vec<Value>,
 }
 
 #[derive(Deserialize)]
@@ -54,6 +57,7 @@ struct Blocked {
     node: Described,
     issue_type: String,
     issue_label: String,
+    dependency_identity_key: Option<String>,
 }
 
 /// The numbers are as-harness's.
@@ -83,16 +87,23 @@ pub fn follow(returned: Value, file: &mut FileResult) -> Result<(), String> {
             test.fail(Cause::Check(fail_messages(events)));
         }
     }
-    for Blocked { node, issue_type, issue_label } in metadata.blocked {
+    for Blocked { node, issue_type, issue_label, dependency_identity_key } in metadata.blocked {
         let test = tree.claim(&node);
         if !matches!(test.status, Status::Blocked(_)) {
-            test.status = Status::Blocked(if issue_label.is_empty() { issue_type } else { issue_label });
+            let label = if issue_label.is_empty() { issue_type } else { issue_label };
+            test.status = Status::Blocked(match dependency_identity_key {
+                Some(key) if !key.is_empty() => format!("{label} ({key})"),
+                _ => label,
+            });
         }
     }
 
     let flags = branches.iter().flat_map(|branch| [branch.ok, branch.discovery.ok]).chain([ok, metadata.ok]);
     let is_ok = metadata.discovery_ok && flags.flatten().all(|ok| ok);
     settle_the_rest(tree.root, &mut Vec::new(), &tree.claimed, is_ok);
+    let hints = metadata.plan_issues.iter().filter_map(|issue| Issue::deserialize(issue).ok()?.warning());
+    let unheard: Vec<_> = hints.filter(|hint| !file.warnings.contains(hint)).collect();
+    file.warnings.extend(unheard);
     if !is_ok && file.is_ok() {
         file.root.fail(Cause::Check("the harness reported a failure, but no test that failed".to_owned()));
     }

@@ -72,7 +72,9 @@ impl Node {
             let Output::Trace { message, numbers, stack, caller } = output else { return None };
             Some(DebugEvent { values: numbers.clone(), ..DebugEvent::new(Source::Trace, message, stack, caller) })
         });
-        let aborts = self.failures.iter().filter_map(|failure| {
+        // Only its steps remember the abort of a test that was expected to fail.
+        let excused = self.steps.iter().filter(|_| self.failures.is_empty()).filter_map(|step| step.failure.as_deref());
+        let aborts = self.failures.iter().chain(excused).filter_map(|failure| {
             let AbortCall { caller, place } = failure.abort.as_deref()?;
             let message = failure.message.as_deref().unwrap_or_default();
             let event = DebugEvent::new(Source::Abort, message, &failure.stack, caller);
@@ -137,7 +139,11 @@ impl fmt::Display for DebugEvent {
         let [Crumb { kind, node_kind, hook_kind, name, source_file, source_line, source_column, node_index }] =
             &self.crumbs;
         write!(f, "\n  crumb: {name} kind={kind} hook={hook_kind} nodeKind={node_kind} ")?;
-        write!(f, "at {source_file}:{source_line}:{source_column} {node_index:?}")?;
+        // An optimised build may not say where its functions start.
+        if !source_file.is_empty() {
+            write!(f, "at {source_file}:{source_line}:{source_column} ")?;
+        }
+        write!(f, "{node_index:?}")?;
         self.engine_stack.iter().try_for_each(|frame| write!(f, "\n  stack: {frame}"))
     }
 }

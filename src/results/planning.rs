@@ -112,6 +112,14 @@ pub struct Issue {
     pub hint_value: Option<u32>,
 }
 
+impl Issue {
+    /// Only an ignored hint has one. The other issues show as blocked tests.
+    pub fn warning(&self) -> Option<String> {
+        let (label, key) = (self.code.label(), &self.target_identity_key);
+        Some(format!("{label} ({key}, {}={})", self.hint_name?.name(), self.hint_value?))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum IssueCode {

@@ -124,10 +124,14 @@ fn typescript_loads_where_node_strips_types() {
 fn start_returns_the_whole_result_and_tells_the_listeners() {
     let project = mixed();
     let body = "const heard = []; inner.onFailMessage(({ message }) => heard.push(message));
+        inner.onDebug(({ source, values, location, crumbs }) => heard.push([source, values, location.line, crumbs[0].name]));
         const result = await inner.start(); save({ result, heard }); return result;";
     wrapped(&project, body, &[]).exits(1).counts(2, 1).failed("bad", &["42", "a.test.ts:6:"]).says("closed a.test.ts");
     let Value::Object(mut all) = saved(&project) else { panic!() };
-    assert_eq!(all["heard"], json!(["too many", "on purpose"]));
+    assert_eq!(
+        all["heard"],
+        json!([["trace", [5], 5, "good"], "too many", ["abort", [], 9, "expected"], "on purpose"])
+    );
     let mut result = all["result"].take();
     let [metadata, branches] = ["metadata", "branches"].map(|key| result.as_object_mut().unwrap().remove(key).unwrap());
     assert_eq!(metadata, result);
@@ -195,6 +199,12 @@ fn the_verdict_follows_what_the_harness_returns() {
     edited(&passing, "r.metadata.discoveryOk = false").exits(1);
     edited(&passing, "r.branches[0].executions[0].ok = false").exits(1).counts(0, 1);
     edited(&passing, "r.branches = []").exits(1).says("no tests ran");
+    let hint = "r.metadata.planIssues.push({ type: 'unheard-of' }, { type: 'ignored-hint', issueLabel: 'ignored hint',
+        targetIdentityKey: 'id:1', dependencyIdentityKey: '', hintName: 'preferredRunnerMode', hintValue: 7 })";
+    edited(&passing, hint).exits(0).says("ignored hint (id:1, preferredRunnerMode=7)");
+    let block = "const { node } = r.branches[0].executions.pop();
+        r.metadata.blocked.push({ node, issueLabel: 'missing prerequisite', dependencyIdentityKey: 'nodeId:9' })";
+    edited(&passing, block).exits(1).says("blocked: missing prerequisite (nodeId:9)");
     edited(&passing, "delete r.metadata").exits(3).says("missing field `metadata`");
 
     let made_up = "const node = (name) => ({ name, nodeIndex: [0], kind: 1 });

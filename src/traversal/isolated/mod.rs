@@ -48,7 +48,7 @@ pub(super) fn run<'a>(
         tree[test].node.status = Status::Blocked(why_blocked(&tree, &planner.outline, test, obstacle));
     }
     let planning = planner.conclude(context.width(), is_ok);
-    file.warnings.extend(warnings.into_iter().chain(planning.plan_issues.iter().filter_map(ignored_hint)));
+    file.warnings.extend(warnings.into_iter().chain(planning.plan_issues.iter().filter_map(Issue::warning)));
     file.planning = Some(planning);
 
     let mut snapshots = 0;
@@ -103,11 +103,6 @@ fn why_blocked(tree: &Tree, outline: &Outline, test: NodeId, obstacle: Obstacle)
         },
         _ => label,
     }
-}
-
-fn ignored_hint(issue: &Issue) -> Option<String> {
-    let Issue { issue_label: label, target_identity_key: key, .. } = issue;
-    Some(format!("{label} ({key}, {}={})", issue.hint_name?.name(), issue.hint_value?))
 }
 
 /// A node of the globals on the way to it failed on fresh state, or did not declare it there.
