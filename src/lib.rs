@@ -1,33 +1,70 @@
 //! A test runner for AssemblyScript.
 //!
-//! Data flows through the modules in this order:
-//! [`cli`] and [`settings`], [`discovery`], [`compile`], [`module`], [`harness`] with [`host`], [`traversal`] with [`plan`],
-//! [`snapshot`] and [`coverage`], and as [`results`] to [`report`]. [`run::run`] drives them all, and is the way to embed the runner.
+//! Data flows through the modules in this order: [`cli`] and [`settings`], `discovery`, `compile`, `module`, `harness`
+//! with `host`, `traversal` with `plan`, `snapshot` and [`coverage`], and as [`results`] to [`report`].
+//!
+//! # Embedding the runner
+//!
+//! [`run::run`] drives them all. It tells each [`report::Reporter`] how the run goes, and returns what it found.
+//!
+//! ```no_run
+//! use assay::report::Reporter;
+//! use assay::results::{Event, Exit};
+//! use assay::settings::{Options, Settings};
+//! use assay::{Tenure, Workers};
+//!
+//! struct Verdicts;
+//!
+//! impl Reporter for Verdicts {
+//!     fn report(&mut self, event: Event<'_>) -> anyhow::Result<()> {
+//!         if let Event::FileFinished(file) = event {
+//!             println!("{}: {}", file.path, if file.is_ok() { "passed" } else { "failed" });
+//!         }
+//!         Ok(())
+//!     }
+//! }
+//!
+//! fn main() -> anyhow::Result<()> {
+//!     let root = std::env::current_dir()?;
+//!     let settings = Settings::resolve(&root, &Options { bail: true, ..Options::default() })?;
+//!     let workers = Workers::new(&root, Tenure::Own);
+//!
+//!     let result = assay::run::run(&settings, &workers, &mut [Box::new(Verdicts)])?;
+//!     anyhow::ensure!(result.exit() == Exit::Passed, "{} tests failed", result.tally().failed);
+//!     Ok(())
+//! }
+//! ```
 
-pub mod cache;
+mod cache;
 pub mod cli;
-pub mod compile;
+mod compile;
 pub mod coverage;
-pub mod custom_harness;
-pub mod discovery;
-pub mod files;
-pub mod harness;
-pub mod host;
-pub mod init;
-pub mod module;
+mod custom_harness;
+mod discovery;
+mod files;
+mod harness;
+mod host;
+mod init;
+mod module;
 mod os;
-pub mod plan;
-pub mod process;
-pub mod property;
+mod pattern;
+mod plan;
+mod process;
+mod property;
 pub mod report;
 pub mod results;
 pub mod run;
+mod seed;
 pub mod settings;
-pub mod shard;
-pub mod snapshot;
-pub mod traversal;
+mod shard;
+mod snapshot;
+mod sync;
+mod traversal;
 pub mod value;
-pub mod watch;
+mod watch;
+
+pub use self::compile::{Tenure, Workers};
+pub use self::pattern::Pattern;
 
 /// Differs between any two builds of assay that could fill the cache differently.
 const FINGERPRINT: &str = env!("ASSAY_FINGERPRINT");

@@ -103,8 +103,7 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
 fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Workers)) -> anyhow::Result<Exit> {
     let workers = Workers::new(root, options.tenure());
     if options.project.cache(root).is_empty() {
-        // Only a head start: if it fails, the run meets the same error where it can explain it.
-        let _ = workers.warm_up();
+        workers.head_start();
     }
     let mut settings = Settings::resolve(root, options)?;
     adjust(&mut settings, &workers);

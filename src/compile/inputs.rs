@@ -9,7 +9,7 @@ use blake3::Hash;
 use serde::{Deserialize, Serialize};
 
 use crate::cache::digest;
-use crate::process::lock;
+use crate::sync::lock;
 
 /// Something on disk, by its path from the project's root, or a variable of the environment.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -13,17 +13,17 @@ use std::sync::Mutex;
 
 use serde::{Deserialize, Serialize};
 
-pub use artifact::Artifact;
-pub use inputs::{Disk, Input, Inputs};
-pub use options::{AS_PECT_CONFIG, Coverage, Options};
-pub use pool::{Tenure, Workers};
-pub use toolchain::Toolchain;
+pub use self::artifact::Artifact;
+pub use self::inputs::{Disk, Input, Inputs};
+pub use self::options::{AS_PECT_CONFIG, Coverage, Options};
+pub use self::pool::{Tenure, Workers};
+pub use self::toolchain::Toolchain;
 
 use self::worker::Request;
 use crate::cache::{Cache, Key};
 use crate::coverage::Instrumentation;
-use crate::process::lock;
 use crate::results::{FileError, Origin};
+use crate::sync::lock;
 
 /// What the compiler made of a spec.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use super::toolchain::{self, Toolchain};
 use super::worker::{Attempt, Outcome, Request, Worker};
-use crate::process::lock;
+use crate::sync::lock;
 
 /// How long a worker lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,11 @@ impl Workers {
         let worker = self.take()?;
         lock(&self.idle).push(worker);
         Ok(())
+    }
+
+    /// As [`Self::warm_up`], before it is known that one is needed. A run that does need it meets any error again.
+    pub(crate) fn head_start(&self) {
+        let _ = self.warm_up();
     }
 
     fn take(&self) -> anyhow::Result<Worker> {

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::model::add;
 use super::{Branch, Coverage, FileCoverage, Point};
 use crate::harness::{Guest, Trap};
-use crate::process::lock;
+use crate::sync::lock;
 
 /// Too wide for any run to wrap around.
 const COUNTER_BYTES: usize = size_of::<u64>();

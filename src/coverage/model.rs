@@ -64,6 +64,10 @@ impl FileCoverage {
         self.hits.get(span.probe).copied().unwrap_or(0)
     }
 
+    pub fn has_reached(&self, branch: &Branch) -> bool {
+        branch.arms.iter().any(|arm| self.count(&arm.span) > 0)
+    }
+
     pub fn points_of(&self, kind: PointKind) -> impl Iterator<Item = &Point> {
         self.points.iter().filter(move |point| point.kind == kind)
     }

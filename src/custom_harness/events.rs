@@ -48,7 +48,7 @@ pub fn of_test(test: &Placed<'_>) -> Vec<Value> {
             continue;
         };
         let mut hook = about(*owner_depth);
-        hook["hook"] = (*kind as u8 + 1).into();
+        hook["hook"] = kind.code().into();
         events.push(event("callbackStart", hook.clone()));
         events.extend(outputs.by_ref().take(*output_count));
         match failure {

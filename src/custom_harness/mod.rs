@@ -18,10 +18,11 @@ use self::requests::{Engines, Question, Visitor};
 use crate::compile::Build;
 use crate::harness::Engine;
 use crate::process::node::Script;
-use crate::process::{self, Process, lock};
+use crate::process::{self, Process};
 use crate::results::{FileError, FileResult};
 use crate::settings::Settings;
 use crate::snapshot;
+use crate::sync::lock;
 use crate::traversal::{self, Starting};
 
 const SCRIPT: Script = Script { role: "the custom harness", path: "custom-harness/main.mjs", flags: &[] };

@@ -122,7 +122,7 @@ fn fail_messages(events: &[Value]) -> String {
 
 /// A test that the harness left out does not count. But as long as it reports a failure, those that are known stay.
 fn settle_the_rest(node: &mut Node, slot: &mut Vec<usize>, claimed: &HashSet<Vec<usize>>, is_ok: bool) {
-    let has_failed = matches!(node.status, Status::Failed | Status::Blocked(_));
+    let has_failed = node.status.fails_the_run();
     if !claimed.contains(slot) && (is_ok || !has_failed) {
         node.failures.clear();
         match node.kind {

@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 pub use self::glob::{Ignored, expand_all, matcher};
 use self::glob::{expand, walk};
 use crate::files;
-use crate::traversal::Pattern;
+use crate::pattern::Pattern;
 
 const DEFAULT_ENTRIES: &str = "**/*.{spec,test}.ts";
 

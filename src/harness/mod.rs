@@ -71,8 +71,10 @@ pub trait Guest {
 
     /// As [`Self::call`], but after a trap it puts the shadow stack back at `stack_pointer` and finds the true cause.
     fn attempt(&mut self, export: &str, arguments: &[i32], stack_pointer: i32) -> Result<i32, Trap> {
-        self.call(export, arguments)
-            .or_else(|trap| Err(trap.explained_by(self.call(export::RECOVER, &[stack_pointer])?)))
+        self.call(export, arguments).or_else(|trap| {
+            let fault = self.call(export::RECOVER, &[stack_pointer])?;
+            Err(trap.explained_by(fault))
+        })
     }
 
     /// Reads an exported `i32` global.

@@ -12,11 +12,11 @@ mod unix;
 mod windows;
 
 #[cfg(unix)]
-pub use detached::*;
-pub use pages::PageFile;
+pub use self::detached::*;
+pub use self::pages::PageFile;
 #[cfg(unix)]
-pub use terminal::*;
+pub use self::terminal::*;
 #[cfg(unix)]
-pub use unix::*;
+pub use self::unix::*;
 #[cfg(windows)]
-pub use windows::*;
+pub use self::windows::*;

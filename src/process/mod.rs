@@ -7,17 +7,18 @@ mod panics;
 use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Arc, LazyLock, Mutex, mpsc};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use channel::Channel;
-pub use panics::exit_on_panic;
+pub use self::channel::Channel;
+pub use self::panics::exit_on_panic;
 
 use crate::os;
+use crate::sync::lock;
 
 /// How much of a process's printing is kept to explain its death.
 const LAST_WORDS: usize = 4000;
@@ -152,9 +153,4 @@ fn relay(mut reader: impl Read, printed: &Mutex<VecDeque<u8>>) {
         let excess = printed.len().saturating_sub(LAST_WORDS);
         printed.drain(..excess);
     }
-}
-
-/// Locks state that no panic can leave half changed.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

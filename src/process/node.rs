@@ -7,7 +7,8 @@ use std::{fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
 
-use super::{Error, Process, lock};
+use super::{Error, Process};
+use crate::sync::lock;
 use crate::{FINGERPRINT, files, os};
 
 const EMBEDDED: [(&str, Dir<'_>); 3] = [

@@ -11,13 +11,12 @@ use std::mem::discriminant;
 use std::num::NonZeroU32;
 use std::time::{Duration, Instant};
 
-use fastrand::Rng;
-
 use self::choice::Example;
 pub use self::choice::{Floats, Integers};
 use self::random::Random;
 pub use self::source::{Source, TooLarge};
 use crate::results::{Cause, Failure, Output};
+use crate::seed::rng_for;
 
 pub const DEFAULT_EXAMPLES: NonZeroU32 = NonZeroU32::new(256).unwrap();
 
@@ -91,13 +90,6 @@ pub fn check(subject: &mut dyn Subject, name: &str, options: Options, timeout: D
     let trouble = format!("assume() discarded nearly every example: only {passed} of {wanted} ran to their end");
     let notes = vec![format!("Repeat it with --seed {}", options.seed)];
     Checked { failure: Some(Failure { notes, ..Cause::Check(trouble).into() }), output: Vec::new() }
-}
-
-/// A stream of random numbers for one use of the run's seed.
-pub fn rng_for(seed: u64, purpose: &str) -> Rng {
-    let mut bytes = [0; 8];
-    blake3::Hasher::new().update(&seed.to_le_bytes()).update(purpose.as_bytes()).finalize_xof().fill(&mut bytes);
-    Rng::with_seed(u64::from_le_bytes(bytes))
 }
 
 /// The first example that failed.

@@ -1,6 +1,6 @@
 //! Turns the stream of events into terminal output and report files.
 
-pub mod as_harness;
+pub(crate) mod as_harness;
 mod asp;
 mod coverage;
 mod custom;
@@ -13,7 +13,7 @@ mod rows;
 #[cfg(test)]
 pub(crate) mod sample;
 pub(crate) mod style;
-pub mod terminal;
+mod terminal;
 #[cfg(test)]
 mod tests;
 
@@ -78,16 +78,16 @@ pub fn open(requests: &[Request], root: &Path) -> anyhow::Result<Vec<Box<dyn Rep
 }
 
 /// Writes to standard output, in colour only where that is wanted. A reader that has left changes no verdict.
-pub fn print(text: &str) {
+pub(crate) fn print(text: &str) {
     let mut out = anstream::stdout().lock();
     let _ = out.write_all(text.as_bytes()).and_then(|()| out.flush());
 }
 
 /// As [`print`], to standard error.
-pub fn print_error(text: &str) {
+pub(crate) fn print_error(text: &str) {
     let _ = anstream::stderr().lock().write_all(text.as_bytes());
 }
 
-pub fn warn(warning: &str) {
+pub(crate) fn warn(warning: &str) {
     print_error(&format!("warning: {}\n", text::harmless(warning.trim())));
 }

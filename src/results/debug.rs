@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::{HookKind, Kind, Location, Node, Output, Phase, Stack};
+use super::{Kind, Location, Node, Output, Phase, Stack};
+use crate::value::text;
 
 /// The body or hook that was running, with the node that owns it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -107,10 +108,7 @@ impl Crumb {
         };
         let (kind, hook_kind) = match caller.phase {
             Phase::Body => (body_kind, 0),
-            Phase::Hook(HookKind::BeforeAll) => (3, 1),
-            Phase::Hook(HookKind::BeforeEach) => (3, 2),
-            Phase::Hook(HookKind::AfterEach) => (3, 3),
-            Phase::Hook(HookKind::AfterAll) => (3, 4),
+            Phase::Hook(hook) => (3, hook.code()),
         };
         let (source_file, source_line, source_column) =
             start.map(|start| (start.path.clone(), start.line, start.column)).unwrap_or_default();
@@ -129,9 +127,7 @@ impl fmt::Display for DebugEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}", if self.source == Source::Trace { "trace" } else { "abort" }, self.message)?;
         if !self.values.is_empty() {
-            let values: Vec<_> =
-                self.values.iter().map(|value| ryu_js::Buffer::new().format(*value).to_owned()).collect();
-            write!(f, " ({})", values.join(", "))?;
+            write!(f, " ({})", text::numbers(&self.values))?;
         }
         if let Some(Place { file_name, line, column }) = &self.location {
             write!(f, " at {file_name}:{line}:{column}")?;

@@ -67,6 +67,18 @@ pub enum HookKind {
     AfterAll,
 }
 
+impl HookKind {
+    /// as-harness's code for it.
+    pub(crate) fn code(self) -> u8 {
+        match self {
+            Self::BeforeAll => 1,
+            Self::BeforeEach => 2,
+            Self::AfterEach => 3,
+            Self::AfterAll => 4,
+        }
+    }
+}
+
 impl fmt::Display for HookKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

@@ -7,7 +7,7 @@ use std::time::Instant;
 use super::Executor;
 use super::agenda::Job;
 use super::history::Scope;
-use crate::compile::{Build, Compiler};
+use crate::compile::{Artifact, Build, Compiler};
 use crate::results::{FileError, FileResult, Origin, Tally};
 use crate::settings::Settings;
 use crate::traversal::{Bail, Starting};
@@ -30,7 +30,7 @@ impl FileRunner<'_> {
         let path = self.settings.project.root.join(spec);
         if is_prebuilt(spec) {
             let wasm = fs::read(&path).map_err(|error| FileError::Input(format!("it cannot be read: {error}")))?;
-            let source_map = fs::read(path.with_extension("wasm.map")).unwrap_or_default();
+            let source_map = fs::read(path.with_extension(Artifact::SourceMap.extension())).unwrap_or_default();
             return Ok((Build { wasm, source_map, ..Build::default() }, Origin::Prebuilt));
         }
         let (build, origin) = self.compiler.build(spec)?;

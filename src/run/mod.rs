@@ -1,6 +1,7 @@
 //! One run, from settings to verdict.
 
 mod agenda;
+mod audience;
 mod executor;
 mod file;
 mod history;
@@ -10,11 +11,12 @@ mod spec;
 use std::io::{self, Write};
 use std::time::{Instant, SystemTime};
 
-pub use self::agenda::Agenda;
-pub use self::executor::Executor;
-pub use self::file::FileRunner;
-pub use self::history::History;
-pub use self::spec::LoadedSpec;
+pub(crate) use self::agenda::Agenda;
+use self::audience::Audience;
+pub(crate) use self::executor::Executor;
+pub(crate) use self::file::FileRunner;
+pub(crate) use self::history::History;
+pub(crate) use self::spec::LoadedSpec;
 use crate::compile::{Compiler, Workers};
 use crate::report::Reporter;
 use crate::results::{Event, FileResult, RunResult, Tally};
@@ -34,7 +36,7 @@ pub fn run(settings: &Settings, workers: &Workers, reporters: &mut [Box<dyn Repo
 }
 
 /// Like [`run`], for a caller that chooses the specs itself and keeps its harness from one run to the next.
-pub fn execute(
+pub(crate) fn execute(
     runner: &FileRunner<'_>,
     agenda: &Agenda,
     history: &mut History,
@@ -47,12 +49,12 @@ pub fn execute(
         let _ = writeln!(io::stderr(), "No failures are recorded, so all specs run.");
     }
 
-    let mut audience = Audience { reporters, problems: Vec::new() };
+    let mut audience = Audience::new(reporters);
     audience.tell(Event::RunStarted { files: agenda.jobs.len() });
     let files = plan.run(|event| audience.tell(event))?;
     history.record(settings, &files);
 
-    let mut problems = std::mem::take(&mut audience.problems);
+    let mut problems = audience.take_problems();
     let is_filtered = !settings.traversal.filter.is_empty();
     if !agenda.is_partial && !settings.pass_with_no_tests && (settings.run_tests || files.is_empty()) {
         problems.extend(nothing_ran(&files, is_filtered));
@@ -78,16 +80,16 @@ pub fn execute(
 }
 
 /// Tells `reporters` of a run that took place elsewhere, and adds their errors to it.
-pub fn replay(result: &mut RunResult, reporters: &mut [Box<dyn Reporter>]) {
-    let mut audience = Audience { reporters, problems: Vec::new() };
+pub(crate) fn replay(result: &mut RunResult, reporters: &mut [Box<dyn Reporter>]) {
+    let mut audience = Audience::new(reporters);
     audience.tell(Event::RunStarted { files: result.files.len() });
     result.files.iter().for_each(|file| audience.tell(Event::FileFinished(file)));
-    result.problems.append(&mut audience.problems);
+    result.problems.extend(audience.take_problems());
     audience.conclude(result);
 }
 
 /// The problem with a run in which no test ran and nothing else went wrong.
-pub fn nothing_ran(files: &[FileResult], is_filtered: bool) -> Option<String> {
+pub(crate) fn nothing_ran(files: &[FileResult], is_filtered: bool) -> Option<String> {
     let problem = if files.is_empty() {
         "no spec files were found"
     } else if Tally::of(files).ran() > 0 || !files.iter().all(FileResult::is_ok) {
@@ -98,26 +100,4 @@ pub fn nothing_ran(files: &[FileResult], is_filtered: bool) -> Option<String> {
         "no tests ran"
     };
     Some(format!("{problem} (--pass-with-no-tests allows that)"))
-}
-
-/// The reporters. One that fails does not stop the others, but it fails the run.
-struct Audience<'a> {
-    reporters: &'a mut [Box<dyn Reporter>],
-    problems: Vec<String>,
-}
-
-impl Audience<'_> {
-    fn tell(&mut self, event: Event<'_>) {
-        let errors = self.reporters.iter_mut().filter_map(|reporter| reporter.report(event).err());
-        self.problems.extend(errors.map(|error| format!("{error:#}")));
-    }
-
-    /// Each reporter sees the errors of those before it, so the console, which comes after the files, shows them.
-    fn conclude(self, result: &mut RunResult) {
-        for reporter in self.reporters {
-            if let Err(error) = reporter.report(Event::RunFinished(result)) {
-                result.problems.push(format!("{error:#}"));
-            }
-        }
-    }
 }

@@ -2,6 +2,7 @@
 
 pub mod config;
 mod options;
+mod purity;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
@@ -156,7 +157,7 @@ impl Settings {
     }
 }
 
-pub fn is_ci() -> bool {
+fn is_ci() -> bool {
     is_set("CI")
 }
 
@@ -164,7 +165,7 @@ fn is_set(variable: &str) -> bool {
     env::var_os(variable).is_some_and(|value| !["", "0", "false"].iter().any(|no| value.eq_ignore_ascii_case(no)))
 }
 
-pub fn includes(project: &Project, options: &Options) -> Result<Vec<String>, discovery::Error> {
+pub(crate) fn includes(project: &Project, options: &Options) -> Result<Vec<String>, discovery::Error> {
     let from_flags = options.include.iter().flat_map(|globs| split_globs(globs));
     let mut globs: Vec<_> = from_flags.chain(project.config.include.iter().cloned()).collect();
     if globs.is_empty() {
@@ -193,7 +194,7 @@ fn memory(options: &Options) -> anyhow::Result<MemoryLimits> {
     Ok(MemoryLimits { initial, maximum })
 }
 
-pub fn reports(config: &Config, options: &Options, has_coverage: bool) -> Vec<Request> {
+pub(crate) fn reports(config: &Config, options: &Options, has_coverage: bool) -> Vec<Request> {
     let mut reports: Vec<_> = config.reporter.iter().chain(&options.reporter).cloned().map(Request::Custom).collect();
     reports.extend(options.report.iter().cloned().map(Request::Whole));
     reports.extend(options.console.clone().unwrap_or_else(|| vec![Request::Terminal { verbose: options.verbose }]));

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::harness;
+use crate::pattern::Pattern;
 use crate::report::{self, Target};
 use crate::results::Share;
-use crate::traversal::Pattern;
 
 /// The flags that choose the spec files.
 #[derive(Args, Clone, Debug, Default)]

@@ -19,6 +19,7 @@ use self::ledger::Ledger;
 use self::store::{Error, Store};
 use self::tree::{NodeId, Recorded, Tree};
 use crate::results::{Failure, Family, FileError, FileResult};
+use crate::sync::lock;
 
 /// Whether a run may write snapshot files.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,7 +100,7 @@ fn settle_family(
     by_source.into_iter().try_for_each(|(source, recorded)| {
         // Specs that share a helper share its snapshot file, so they take turns at rewriting it.
         static REWRITING: Mutex<()> = Mutex::new(());
-        let _turn = (family == Family::AsHarness && mode == Mode::Update).then(|| REWRITING.lock());
+        let _turn = (family == Family::AsHarness && mode == Mode::Update).then(|| lock(&REWRITING));
         settle_source(root, source, tree, &recorded, family, mode, outcome)
     })
 }

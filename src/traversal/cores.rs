@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 use crate::harness::wasmtime::THREAD_STACK;
 
 /// No machine has more, and the channel sets room aside for each.
-const MOST: usize = 1 << 16;
+const MAX_CORES: usize = 1 << 16;
 
 /// A semaphore: each message in the channel is a core in use. Clones share it.
 #[derive(Clone, Debug)]
@@ -24,7 +24,7 @@ pub struct Core<'a>(&'a Cores);
 
 impl Cores {
     pub fn new(count: NonZeroUsize) -> Self {
-        let (take, give_back) = bounded(count.get().min(MOST));
+        let (take, give_back) = bounded(count.get().min(MAX_CORES));
         Self { count, take, give_back }
     }
 

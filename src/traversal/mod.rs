@@ -19,7 +19,7 @@ use std::time::Instant;
 
 pub use self::bail::Bail;
 pub use self::cores::Cores;
-pub use self::filter::{Filter, Pattern, Place};
+pub use self::filter::{Filter, Place};
 use self::focus::Focus;
 pub use self::isolated::{Probe, probe};
 pub use self::leaks::Census;

@@ -1,22 +1,22 @@
 //! Guest values, copied out of the guest so that they can be printed and compared.
 
-pub mod diff;
+pub(crate) mod diff;
 mod digest;
 pub(crate) mod float_bits;
-pub mod kind;
+pub(crate) mod kind;
 mod line;
 mod page;
 mod print;
 #[cfg(test)]
 pub(crate) mod sample;
-pub mod text;
+pub(crate) mod text;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-pub use page::{Printed, Token, TooLarge};
-pub use print::{Profile, Spelling};
+pub use self::page::{Printed, Token, TooLarge};
+pub use self::print::{Profile, Spelling};
 
 /// The position of a [`Part`] in its [`Value`].
 pub type PartId = u32;

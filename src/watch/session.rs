@@ -28,8 +28,7 @@ pub struct Session {
 impl Session {
     pub fn open(root: &Path, options: &Options) -> anyhow::Result<Self> {
         let workers = Workers::new(root, options.tenure());
-        // Only a head start: if it fails, the run meets the same error where it can explain it.
-        let _ = workers.warm_up();
+        workers.head_start();
         let settings = Settings::resolve(root, options)?;
         Ok(Self {
             executor: Executor::open(&settings)?,

@@ -7,7 +7,8 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use super::protocol::Reply;
-use crate::process::{self, Process, lock};
+use crate::process::{self, Process};
+use crate::sync::lock;
 
 /// How long a process may take to start, which includes loading the project's config.
 const STARTING: Duration = Duration::from_secs(30);
@@ -16,7 +17,8 @@ type Started = Result<Process, process::Error>;
 
 pub struct Pool {
     spawn: Arc<dyn Fn() -> Started + Send + Sync>,
-    idle: (Sender<Started>, Receiver<Started>),
+    idle: Receiver<Started>,
+    to_idle: Sender<Started>,
     /// How many more processes there are, started or starting, than leases, held or awaited.
     surplus: Mutex<usize>,
 }
@@ -24,7 +26,8 @@ pub struct Pool {
 impl Pool {
     /// The first process starts at once, while specs still compile.
     pub fn new(spawn: impl Fn() -> Started + Send + Sync + 'static) -> Self {
-        let pool = Self { spawn: Arc::new(spawn), idle: unbounded(), surplus: Mutex::new(1) };
+        let (to_idle, idle) = unbounded();
+        let pool = Self { spawn: Arc::new(spawn), idle, to_idle, surplus: Mutex::new(1) };
         pool.start_one();
         pool
     }
@@ -35,16 +38,16 @@ impl Pool {
             0 => self.start_one(),
             surplus => *surplus -= 1,
         }
-        let process = self.idle.1.recv().expect("the pool holds a sender")?;
+        let process = self.idle.recv().expect("the pool holds a sender")?;
         Ok(Lease { pool: self, process: Some(process) })
     }
 
     fn start_one(&self) {
-        let (spawn, idle) = (Arc::clone(&self.spawn), self.idle.0.clone());
+        let (spawn, to_idle) = (Arc::clone(&self.spawn), self.to_idle.clone());
         thread::spawn(move || {
             let started = spawn().and_then(|mut process| process.receive::<Reply>(STARTING).map(|_ready| process));
             // If the run is over by now, this drops the process.
-            let _ = idle.send(started);
+            let _ = to_idle.send(started);
         });
     }
 }
@@ -59,7 +62,7 @@ impl Drop for Lease<'_> {
     fn drop(&mut self) {
         if let Some(process) = self.process.take() {
             *lock(&self.pool.surplus) += 1;
-            let _ = self.pool.idle.0.send(Ok(process));
+            let _ = self.pool.to_idle.send(Ok(process));
         }
     }
 }

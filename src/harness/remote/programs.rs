@@ -10,8 +10,9 @@ use super::pool::Pool;
 use crate::harness::Wasi;
 use crate::module::Needs;
 use crate::process::node::Script;
-use crate::process::{self, Process, lock};
+use crate::process::{self, Process};
 use crate::settings::Settings;
+use crate::sync::lock;
 
 const JS: Script = Script { role: "the js harness", path: "harness/main.mjs", flags: &[] };
 

@@ -15,6 +15,13 @@ const SEQUENTIAL: u32 = 32;
 const ONLY_BELOW: u32 = 64;
 const EXPECT_FAILURE_BELOW: u32 = 128;
 
+// The members of the guest's `Text`. The last is the error.
+const NAME: u32 = 0;
+const FULL_NAME: u32 = 1;
+const TEST_NAME: u32 = 2;
+const TEST_FULL_NAME: u32 = 3;
+const SUITE_NAME: u32 = 4;
+
 /// In the order of the guest's `Hook`.
 const HOOKS: [HookKind; 4] = [HookKind::BeforeAll, HookKind::BeforeEach, HookKind::AfterEach, HookKind::AfterAll];
 
@@ -102,15 +109,16 @@ fn plan_mismatch(host: &Host, call: &Call) -> Failure {
     Failure { message: Some(message), ..Cause::Assertion("plan".to_owned()).into() }
 }
 
-/// `which` is a member of the guest's `Text`.
 fn current_text(host: &Host, which: u32) -> Option<String> {
     let scene = &host.scene;
     Some(match which {
-        0 => scene.owner.name.clone(),
-        1 => scene.owner.full_name(),
-        2 => scene.subject.name.clone(),
-        3 => scene.subject.full_name(),
-        4 => scene.subject.upwards().find(|node| node.kind == Kind::Group).map_or("", |suite| &suite.name).to_owned(),
+        NAME => scene.owner.name.clone(),
+        FULL_NAME => scene.owner.full_name(),
+        TEST_NAME => scene.subject.name.clone(),
+        TEST_FULL_NAME => scene.subject.full_name(),
+        SUITE_NAME => {
+            scene.subject.upwards().find(|node| node.kind == Kind::Group).map_or("", |suite| &suite.name).to_owned()
+        }
         _ => scene.error.clone()?,
     })
 }

@@ -3,6 +3,11 @@
 use super::{ASSAY, Import};
 use crate::results::Cause;
 
+// The members of the guest's `Obstacle`. The last is that the function is not mocked.
+const INLINED: i32 = 1;
+const METHOD: i32 = 2;
+const NOT_A_FUNCTION: i32 = 3;
+
 pub fn imports() -> Vec<Import> {
     vec![
         Import::notice(ASSAY, "undoLater", &[], |host, call| {
@@ -16,15 +21,14 @@ pub fn imports() -> Vec<Import> {
     ]
 }
 
-/// `obstacle` is the guest library's number for the reason.
 fn refusal(name: &str, obstacle: i32) -> String {
     match obstacle {
-        1 => format!(
+        INLINED => format!(
             "`{name}` cannot be mocked: it is inlined, so its callers hold copies of it. \
              Write its own name in the call, as in `mock({name}, ...)`, or remove `@inline` or `inline.always`"
         ),
-        2 => format!("`{name}` cannot be mocked: it is a method. Override it in a subclass instead"),
-        3 => "mock() needs two functions, and was given null".to_owned(),
+        METHOD => format!("`{name}` cannot be mocked: it is a method. Override it in a subclass instead"),
+        NOT_A_FUNCTION => "mock() needs two functions, and was given null".to_owned(),
         _ => format!("the calls of `{name}` are not counted: call mock() or spy() on it first"),
     }
 }

@@ -19,7 +19,7 @@ pub fn render(coverage: &Coverage) -> io::Result<Vec<u8>> {
         }
         writeln!(out, "FNF:{}\nFNH:{}", figures.functions.total, figures.functions.covered)?;
         for (block, branch) in file.branches.iter().enumerate() {
-            let was_reached = branch.arms.iter().any(|arm| file.count(&arm.span) > 0);
+            let was_reached = file.has_reached(branch);
             for (index, arm) in branch.arms.iter().enumerate() {
                 let taken = if was_reached { file.count(&arm.span).to_string() } else { "-".to_owned() };
                 writeln!(out, "BRDA:{},{block},{index},{taken}", branch.line)?;

@@ -9,8 +9,8 @@ mod target;
 
 use std::path::{Path, PathBuf};
 
+pub use self::target::{EntryFormat, Format, Target, TargetError};
 use anyhow::Context;
-pub use target::{EntryFormat, Format, Target, TargetError};
 
 use super::asp::Facts;
 use super::{CoverageFormat, Reporter, coverage};

@@ -19,8 +19,8 @@ use super::body::Body;
 use super::shared::Handover;
 use super::{Context, Program, Traversed};
 use crate::plan::{NodeId, Obstacle, Outline, Verdict};
-use crate::property::rng_for;
 use crate::results::{Failure, Issue, Node, Status};
+use crate::seed::rng_for;
 
 /// An instance in which only the top-level code has run, with what that declared and how long it all took.
 pub type Untouched<'a> = (Box<dyn Program + 'a>, Body, Duration);
@@ -51,8 +51,8 @@ pub(super) fn run<'a>(
     file.warnings.extend(warnings.into_iter().chain(planning.plan_issues.iter().filter_map(Issue::warning)));
     file.planning = Some(planning);
 
-    let mut snapshots = 0;
-    file.root.walk(&mut |_, node| snapshots = node.snapshots.iter().fold(snapshots, |most, it| most.max(it.order + 1)));
+    let recorded = file.root.nodes().flat_map(|node| &node.snapshots);
+    let mut snapshots = recorded.map(|snapshot| snapshot.order + 1).max().unwrap_or(0);
     for Handover { index, slot } in handovers {
         let stand_in = file.root.descendant(slot);
         match tree.at(index).filter(|found| tree[*found].inherited.is_fresh) {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::runner::{Ran, Runner};
 use super::tree::Tree;
 use crate::plan::{NodeId, ROOT, Stage};
-use crate::process::lock;
+use crate::sync::lock;
 use crate::traversal::Context;
 
 /// The least that a stage runs before another instance joins it.

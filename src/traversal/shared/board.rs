@@ -6,8 +6,8 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Findings, Slot};
-use crate::process::lock;
 use crate::results::Node;
+use crate::sync::lock;
 
 /// With the full name in it, a helper whose tree is different cannot stand in for the wrong test.
 pub type Key = (Slot, String);

@@ -63,7 +63,7 @@ enum Mark {
 pub fn rows(file: &FileCoverage) -> Result<Vec<Row<'_>>, regress::Error> {
     let (looks, lines) = (looks(file)?, file.lines());
     let mut notes = HashMap::<_, Vec<_>>::new();
-    for branch in file.branches.iter().filter(|branch| branch.arms.iter().any(|arm| file.count(&arm.span) > 0)) {
+    for branch in file.branches.iter().filter(|branch| file.has_reached(branch)) {
         let missed = branch.arms.iter().filter(|arm| file.count(&arm.span) == 0).map(|arm| note(arm.role));
         notes.entry(branch.line).or_default().extend(missed);
     }
