@@ -34,7 +34,7 @@ pub struct Settings {
 
 impl Settings {
     /// `None` when nothing asks for coverage.
-    pub fn resolve(options: &Options, config: &Config, reports: &[Target]) -> Result<Option<Self>, globset::Error> {
+    pub fn resolve(options: &Options, config: &Config, reports: &[Target]) -> anyhow::Result<Option<Self>> {
         let include = if options.include.is_empty() { &config.coverage } else { &options.include };
         let settings = Self {
             scope: Scope::new(include, &options.exclude)?,
@@ -42,7 +42,11 @@ impl Settings {
             thresholds: options.thresholds.iter().fold(config.coverage_threshold.clone(), Thresholds::with),
         };
         let is_implied = !options.thresholds.is_empty() || reports.iter().any(|report| report.format.is_coverage());
-        Ok((options.enabled || is_implied || !config.coverage.is_empty()).then_some(settings))
+        if !options.enabled && !is_implied && config.coverage.is_empty() {
+            return Ok(None);
+        }
+        settings.thresholds.check_against(&settings.kinds)?;
+        Ok(Some(settings))
     }
 
     /// Moves the coverage of each spec into that of the run, and adds the sources that none of them imports.

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Coverage, Figures, Ratio};
+use super::{Coverage, Figures, PointKind, Ratio};
 use crate::results::RunResult;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, ValueEnum, Serialize)]
@@ -24,6 +24,16 @@ enum Measure {
 impl Measure {
     fn name(self) -> String {
         format!("{self:?}").to_lowercase()
+    }
+
+    /// The one type of point that it is made from, if there is one.
+    fn kind(self) -> Option<PointKind> {
+        match self {
+            Self::Functions => Some(PointKind::Function),
+            Self::Blocks => Some(PointKind::Block),
+            Self::Branches | Self::Expressions => Some(PointKind::Expression),
+            Self::Lines | Self::Points => None,
+        }
     }
 
     fn of(self, figures: &Figures) -> Ratio {
@@ -44,6 +54,8 @@ pub enum Error {
     Measure(String),
     #[error("`{0}` is not a percentage from 0 to 100")]
     Percentage(String),
+    #[error("there is a coverage threshold for {0}, which --coverage-point-type leaves out")]
+    Uncounted(String),
 }
 
 /// Percentages for the whole project.
@@ -56,6 +68,15 @@ impl Thresholds {
     pub fn with(mut self, other: &Self) -> Self {
         self.0.extend(&other.0);
         self
+    }
+
+    /// Refuses a threshold that could not be missed, because only `kinds` of points are counted. None means all.
+    pub fn check_against(&self, kinds: &[PointKind]) -> Result<(), Error> {
+        let is_left_out = |kind| !kinds.is_empty() && !kinds.contains(&kind);
+        match self.0.iter().find(|(measure, least)| **least > 0.0 && measure.kind().is_some_and(is_left_out)) {
+            Some((measure, _)) => Err(Error::Uncounted(measure.name())),
+            None => Ok(()),
+        }
     }
 
     /// Gives the run a problem for each threshold that its coverage misses.

@@ -213,6 +213,9 @@ fn a_missed_threshold_fails_the_run_and_says_by_how_much() {
         .says("coverage of branches is 50% (1/2)")
         .never("coverage of functions");
     project.call(&["--coverage-threshold", "1", "--coverage-include", "typo/**"]).exits(1).says("no source file");
+    let functions_only = |least| project.call(&["--coverage-point-type", "function", "--coverage-threshold", least]);
+    functions_only("functions=100").exits(0);
+    functions_only("branches=90").exits(1).says("threshold for branches, which --coverage-point-type leaves out");
 
     project.write("assay.config.js", "export default { coverageThreshold: { branches: 51 } };");
     project.call(&[]).exits(0);
