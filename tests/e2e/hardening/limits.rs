@@ -43,8 +43,9 @@ test("timers", () => { for (let i = 0; ; i++) console.time(i.toString()); });
 describe("failures", () => { for (let i = 0; i < 3; i++) test(i.toString(), () => { expect(huge).toBeNull(); }); });
 test("after", () => {});"#,
     );
-    let run = project.env("CI", "1").run(&[]);
-    run.exits(1).counts(1, 7).failed("too large", &["toBeNull", "my words", "too large to show"]);
+    // With a damaged snapshot file, no time goes into printing the snapshots.
+    let run = project.file("__snapshots__/a.spec.snap", "damaged").run(&[]);
+    run.exits(1).passed("after").failed("too large", &["toBeNull", "my words", "too large to show"]);
     run.failed("too large to store", &["too large to show"]).failed("snapshots", &["at most 256 MiB of snapshots"]);
     run.failed("timers", &["console timers"]).failed("2", &["toBeNull", "values are left out"]);
 }
