@@ -6,6 +6,11 @@ use super::*;
 
 const ENTRY_FORMATS: [EntryFormat; 4] = [EntryFormat::Json, EntryFormat::Csv, EntryFormat::Junit, EntryFormat::Ctrf];
 
+/// The formats that report tests, rather than coverage.
+fn test_formats() -> impl Iterator<Item = Format> {
+    Format::value_variants().iter().copied().filter(|format| !format.is_coverage())
+}
+
 fn text(rendered: anyhow::Result<Vec<u8>>) -> String {
     String::from_utf8(rendered.unwrap()).unwrap()
 }
@@ -27,7 +32,7 @@ fn without_version(text: &str) -> String {
 #[test]
 fn every_cause_of_failure_shows_in_every_format() {
     let run = sample::run();
-    let files = Format::value_variants().iter().map(|&format| text(render_run(format, &run)));
+    let files = test_formats().map(|format| text(render_run(format, &run)));
     for report in files.chain([Detail::Summary, Detail::Verbose].map(console)) {
         for cause in sample::CAUSES.concat().into_iter().chain(["too little coverage"]) {
             assert!(report.contains(cause), "no `{cause}` in\n{report}");
@@ -44,7 +49,7 @@ fn every_cause_of_failure_shows_in_every_format() {
 
 #[test]
 fn reports_of_the_whole_run() {
-    for &format in Format::value_variants() {
+    for format in test_formats() {
         let name = format!("whole_{format:?}").to_lowercase();
         assert_snapshot!(name, without_version(&text(render_run(format, &sample::run()))));
     }

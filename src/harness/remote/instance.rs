@@ -45,8 +45,18 @@ pub struct Outcome {
 
 impl<'a> Running<'a> {
     pub fn new(lease: Lease<'a>, host: Host, served: Vec<Option<&'static Import>>, limit: Duration) -> Self {
-        let (loss, queued, stack_pointer, nesting, saves, stray) = Default::default();
-        Self { lease, loss, host, served, clock: Clock::start(limit), queued, stack_pointer, nesting, saves, stray }
+        Self {
+            lease,
+            loss: String::new(),
+            host,
+            served,
+            clock: Clock::start(limit),
+            queued: Vec::new(),
+            stack_pointer: None,
+            nesting: 0,
+            saves: 0,
+            stray: None,
+        }
     }
 
     /// Gives an order, and serves the guest's imports until it has been carried out.

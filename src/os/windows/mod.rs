@@ -22,10 +22,9 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP;
 use windows_sys::core::BOOL;
 
-use crate::sync::lock;
-
 pub use self::no_resident::*;
 pub use self::pipe::Stream;
+use crate::sync::lock;
 
 /// The job object of each child. Closing it kills all that is in it, and any end of ours closes it.
 static JOBS: Mutex<BTreeMap<u32, OwnedHandle>> = Mutex::new(BTreeMap::new());
