@@ -35,7 +35,7 @@ impl Format {
             Self::Table => console::table(coverage).into_bytes(),
             Self::Text => console::text(coverage).into_bytes(),
             Self::Json => points::json(coverage)?,
-            Self::Yaml => points::yaml(coverage)?,
+            Self::Yaml => points::yaml(coverage),
             Self::Csv => points::csv(coverage)?,
             Self::Lcov => lcov::render(coverage)?,
             Self::Cobertura => cobertura::render(coverage, run.started)?,

@@ -10,16 +10,33 @@ pub fn json(coverage: &Coverage) -> anyhow::Result<Vec<u8>> {
     document::json(&tree(coverage))
 }
 
-pub fn yaml(coverage: &Coverage) -> serde_norway::Result<Vec<u8>> {
-    serde_norway::to_string(&tree(coverage)).map(String::into_bytes)
+pub fn yaml(coverage: &Coverage) -> Vec<u8> {
+    let tree = tree(coverage);
+    if tree.is_empty() { b"{}\n".to_vec() } else { yaml_mapping(&tree, "").into_bytes() }
+}
+
+/// as-harness's style, which no library writes: bare keys where they are safe, and values as in JSON.
+fn yaml_mapping(mapping: &Map<String, Value>, indent: &str) -> String {
+    let entry = |(key, value): (&String, &Value)| {
+        let is_bare =
+            key.starts_with(char::is_alphabetic) && key.chars().all(|it| it.is_alphanumeric() || "/._-:".contains(it));
+        let key = if is_bare { key.clone() } else { Value::from(key.as_str()).to_string() };
+        match value {
+            Value::Object(inner) => format!("{indent}{key}:\n{}", yaml_mapping(inner, &format!("{indent}  "))),
+            scalar => format!("{indent}{key}: {scalar}\n"),
+        }
+    };
+    mapping.iter().map(entry).collect()
 }
 
 pub fn csv(coverage: &Coverage) -> anyhow::Result<Vec<u8>> {
-    let mut table = csv::Writer::from_writer(Vec::new());
+    // As in as-harness, the file is always in quotes and nothing else is.
+    let mut table = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::Never).from_writer(Vec::new());
     table.write_record(["file", "line", "column", "coverType", "covered", "id", "hits"])?;
     for (path, file) in &coverage.files {
         // A spreadsheet would take a name such as `=1+1.ts` for a formula.
-        let cell = if path.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("./{path}") } else { path.clone() };
+        let guard = if path.starts_with(['=', '+', '-', '@', '\t', '\r']) { "./" } else { "" };
+        let cell = format!("\"{guard}{}\"", path.replace('"', "\"\""));
         for point in &file.points {
             let (Position { line, column }, hits) = (point.span.start, file.count(&point.span));
             table.serialize((&cell, line, column, point.kind, hits > 0, point.id(path), hits))?;
