@@ -6,6 +6,7 @@
 //! # Embedding the runner
 //!
 //! [`run::run`] drives them all. It tells each [`report::Reporter`] how the run goes, and returns what it found.
+//! The working directory must be the root of the project.
 //!
 //! ```no_run
 //! use assay::report::Reporter;

@@ -131,5 +131,8 @@ impl From<Cause> for Trap {
 /// Our words for a trap that is too rare for a [`Cause`] of its own.
 const UNALIGNED: &str = "unaligned atomic access";
 
+/// The stack that a thread needs to run guests.
+pub const THREAD_STACK: usize = 16 << 20;
+
 /// How many frames of a stack harnesses keep.
 pub const MAX_FRAMES: usize = 100;

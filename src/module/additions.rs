@@ -36,7 +36,7 @@ impl Added {
 
 /// The appended globals, in order. Each is a mutable `i32` that starts at zero.
 #[derive(Clone, Copy)]
-pub enum Counter {
+pub enum AddedGlobal {
     Fault,
     SparePages,
     Fuel,
@@ -46,8 +46,8 @@ pub enum Counter {
     UnusedStackPointer,
 }
 
-impl Counter {
-    pub const COUNT: usize = 5;
+impl AddedGlobal {
+    pub const COUNT: usize = Self::UnusedStackPointer as usize + 1;
 }
 
 /// Where everything is in the rewritten module.
@@ -71,13 +71,13 @@ impl Layout<'_> {
         self.function(self.outline.function_count()) + added as u32
     }
 
-    pub fn counter(&self, counter: Counter) -> u32 {
-        self.outline.globals.len() as u32 + counter as u32
+    pub fn global(&self, added: AddedGlobal) -> u32 {
+        self.outline.globals.len() as u32 + added as u32
     }
 
-    /// Each vector global that needs them, with the indices of its two `i64` halves, which follow the counters.
+    /// Each vector global that needs them, with the indices of its two `i64` halves, which follow the other added globals.
     pub fn split_vectors(&self) -> impl Iterator<Item = (u32, [u32; 2])> {
-        let first = (self.outline.globals.len() + Counter::COUNT) as u32;
+        let first = (self.outline.globals.len() + AddedGlobal::COUNT) as u32;
         let vectors = self.outline.state().filter(|(_, ty)| self.is_split(*ty));
         vectors.zip((first..).step_by(2)).map(|((vector, _), low)| (vector, [low, low + 1]))
     }
@@ -93,7 +93,7 @@ impl Layout<'_> {
     }
 
     pub fn stack_pointer(&self) -> u32 {
-        self.outline.stack_pointer.unwrap_or(self.counter(Counter::UnusedStackPointer))
+        self.outline.stack_pointer.unwrap_or(self.global(AddedGlobal::UnusedStackPointer))
     }
 
     pub fn body(&self, added: Added) -> Result<Function, Error> {
@@ -109,13 +109,13 @@ impl Layout<'_> {
             Added::Collect => {
                 if let Some(collect) = export("__collect") {
                     code.memory_size(0).i32_const(self.pages_before_collecting()).i32_ge_u().if_(BlockType::Empty);
-                    code.i32_const(0).global_set(self.counter(Counter::Fuel)).call(collect).end();
+                    code.i32_const(0).global_set(self.global(AddedGlobal::Fuel)).call(collect).end();
                 }
             }
             Added::Recover => {
                 code.local_get(0).global_set(self.stack_pointer());
-                code.global_get(self.counter(Counter::Fault));
-                code.i32_const(0).global_set(self.counter(Counter::Fault));
+                code.global_get(self.global(AddedGlobal::Fault));
+                code.i32_const(0).global_set(self.global(AddedGlobal::Fault));
             }
             Added::Grow => self.grow(code),
             Added::SplitVectors => {
@@ -147,13 +147,13 @@ impl Layout<'_> {
 
     /// Takes the place of `memory.size`.
     pub fn size(&self, code: &mut InstructionSink<'_>) {
-        code.memory_size(0).global_get(self.counter(Counter::SparePages)).i32_sub();
+        code.memory_size(0).global_get(self.global(AddedGlobal::SparePages)).i32_sub();
     }
 
     /// Takes the place of `memory.grow`: it keeps to the limit, notes a refusal and hands out spare pages first.
     fn grow(&self, code: &mut InstructionSink<'_>) {
         let (wanted, before, reused) = (0, 1, 2);
-        let spare = self.counter(Counter::SparePages);
+        let spare = self.global(AddedGlobal::SparePages);
         self.size(code);
         code.local_set(before);
         code.local_get(wanted).global_get(spare).local_get(wanted).global_get(spare).i32_lt_u().select();
@@ -166,7 +166,7 @@ impl Layout<'_> {
         }
         code.local_get(wanted).local_get(reused).i32_sub().memory_grow(0);
         code.i32_const(0).i32_lt_s().if_(BlockType::Empty).i32_const(-1).return_().end();
-        code.i32_const(0).global_set(self.counter(Counter::Fault));
+        code.i32_const(0).global_set(self.global(AddedGlobal::Fault));
 
         code.local_get(before).i32_const(PAGE_BITS).i32_shl().i32_const(0);
         code.local_get(reused).i32_const(PAGE_BITS).i32_shl().memory_fill(0);
@@ -200,13 +200,13 @@ impl Layout<'_> {
 
     /// Comes before a bulk memory operation, whose last operand is its length.
     pub fn burn_fuel_by_length(&self, code: &mut InstructionSink<'_>) {
-        let (fuel, length) = (self.counter(Counter::Fuel), self.counter(Counter::Scratch));
+        let (fuel, length) = (self.global(AddedGlobal::Fuel), self.global(AddedGlobal::Scratch));
         code.global_set(length).global_get(fuel).global_get(length).i32_const(BYTES_PER_FUEL_BITS).i32_shr_u();
         code.i32_sub().global_set(fuel).global_get(length);
     }
 
     pub fn check_deadline(&self, code: &mut InstructionSink<'_>) {
-        let fuel = self.counter(Counter::Fuel);
+        let fuel = self.global(AddedGlobal::Fuel);
         self.burn_fuel(code, 1);
         // Unsigned, so that it is due as well when the collector has burnt far past zero.
         code.global_get(fuel).i32_const(FUEL).i32_gt_u().if_(BlockType::Empty);
@@ -216,17 +216,17 @@ impl Layout<'_> {
     /// For the allocator, which no timeout may stop. Its fuel wraps around only if a damaged heap has sent it in circles.
     pub fn check_not_stuck(&self, code: &mut InstructionSink<'_>) {
         self.burn_fuel(code, 1);
-        code.global_get(self.counter(Counter::Fuel)).i32_const(FUEL).i32_gt_s().if_(BlockType::Empty);
+        code.global_get(self.global(AddedGlobal::Fuel)).i32_const(FUEL).i32_gt_s().if_(BlockType::Empty);
         self.set_fault(code, Fault::StuckAllocator);
         code.unreachable().end();
     }
 
     fn burn_fuel(&self, code: &mut InstructionSink<'_>, amount: i32) {
-        let fuel = self.counter(Counter::Fuel);
+        let fuel = self.global(AddedGlobal::Fuel);
         code.global_get(fuel).i32_const(amount).i32_sub().global_set(fuel);
     }
 
     fn set_fault(&self, code: &mut InstructionSink<'_>, fault: Fault) {
-        code.i32_const(fault as i32).global_set(self.counter(Counter::Fault));
+        code.i32_const(fault as i32).global_set(self.global(AddedGlobal::Fault));
     }
 }

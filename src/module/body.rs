@@ -32,7 +32,7 @@ pub fn rewrite(
     let local_count = locals.iter().fold(parameters, |sum, (count, _)| sum.saturating_add(*count));
     let start = body.get_operators_reader()?.original_position();
     let splicer = Splicer::new(wasm, start);
-    let mut rewriter = Rewriter { wasm, layout, splicer, locals, local_count, callee_locals: HashMap::new() };
+    let mut rewriter = BodyRewriter { wasm, layout, splicer, locals, local_count, callee_locals: HashMap::new() };
 
     let is_runtime = outline.is_runtime(function);
     if !is_runtime && may_recurse(body, function, outline)? {
@@ -42,7 +42,7 @@ pub fn rewrite(
     Ok(rewriter.splicer.finish(Function::new(rewriter.locals).into_raw_body(), body.range().end))
 }
 
-struct Rewriter<'a> {
+struct BodyRewriter<'a> {
     wasm: &'a [u8],
     layout: &'a Layout<'a>,
     splicer: Splicer<'a>,
@@ -62,7 +62,7 @@ struct Context {
     first_local: u32,
 }
 
-impl Rewriter<'_> {
+impl BodyRewriter<'_> {
     fn copy(&mut self, body: &FunctionBody<'_>, context: Context) -> wasmparser::Result<()> {
         use Operator::*;
         let layout = self.layout;

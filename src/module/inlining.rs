@@ -26,7 +26,8 @@ pub struct Callee<'a> {
 impl<'a> Callee<'a> {
     pub fn choose(wasm: &'a [u8], outline: &Outline, function: u32, is_hot: bool) -> Option<Self> {
         let body = outline.body(wasm, function)?;
-        if body.range().len() > if is_hot { SMALL } else { TINY } || !is_plain(&body, function, outline).ok()? {
+        let largest = if is_hot { SMALL } else { TINY };
+        if body.range().len() > largest || !is_plain(&body, function, outline).ok()? {
             return None;
         }
         let signature = outline.signature(function)?;

@@ -159,7 +159,7 @@ struct Prepared {
 
 impl Module {
     pub fn new(name: &str, wasm: Vec<u8>, source_map: Vec<u8>, needs: Needs, memory: MemoryLimits) -> Self {
-        let (prepared, positions) = Default::default();
+        let (prepared, positions) = (OnceLock::new(), OnceLock::new());
         Self { name: name.to_owned(), wasm, source_map, needs, memory, prepared, positions }
     }
 

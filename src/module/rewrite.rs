@@ -10,7 +10,7 @@ use wasm_encoder::{
 };
 use wasmparser::{ImportSectionReader, KnownCustom, Parser, Payload, TypeRef};
 
-use super::additions::{Added, Counter, Layout};
+use super::additions::{Added, AddedGlobal, Layout};
 use super::body;
 use super::interface::{VARIANT_MARK, constant};
 use super::outline::{Outline, USUAL_MEMORY_NAME};
@@ -179,7 +179,7 @@ impl Rewriter<'_> {
             sections.functions.function(if added.is_unary() { unary } else { nullary });
             sections.code.function(&layout.body(added)?);
         }
-        for _ in 0..Counter::COUNT {
+        for _ in 0..AddedGlobal::COUNT {
             let ty = GlobalType { val_type: ValType::I32, mutable: true, shared: false };
             sections.globals.global(ty, &ConstExpr::i32_const(0));
         }
@@ -203,7 +203,7 @@ impl Rewriter<'_> {
         exports.export(export::SPLIT_VECTORS, ExportKind::Func, layout.added(Added::SplitVectors));
         exports.export(export::JOIN_VECTORS, ExportKind::Func, layout.added(Added::JoinVectors));
         exports.export(export::STACK_POINTER, ExportKind::Global, layout.stack_pointer());
-        exports.export(export::SPARE_PAGES, ExportKind::Global, layout.counter(Counter::SparePages));
+        exports.export(export::SPARE_PAGES, ExportKind::Global, layout.global(AddedGlobal::SparePages));
         for index in layout.state_globals() {
             exports.export(&format!("{}{index}", export::STATE_PREFIX), ExportKind::Global, index);
         }

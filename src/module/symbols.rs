@@ -60,6 +60,7 @@ impl Module {
     /// Whether the instruction at the place turns a float into an integer, and traps if it cannot.
     pub fn is_truncation(&self, position: CodePosition) -> bool {
         let opcode = self.prepared_bytes().ok().and_then(|bytes| bytes.get(position.offset? as usize));
+        // The opcodes of `i32.trunc_*` and `i64.trunc_*`.
         matches!(opcode, Some(0xa8..=0xab | 0xae..=0xb1))
     }
 

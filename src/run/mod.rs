@@ -44,14 +44,14 @@ pub(crate) fn execute(
 ) -> anyhow::Result<RunResult> {
     let (started, clock) = (SystemTime::now(), Instant::now());
     let FileRunner { settings, compiler, executor } = *runner;
-    let plan = schedule::Plan::new(runner, &agenda.jobs)?;
+    let schedule = schedule::Schedule::new(runner, &agenda.jobs)?;
     if agenda.lacks_failures {
         let _ = writeln!(io::stderr(), "No failures are recorded, so all specs run.");
     }
 
     let mut audience = Audience::new(reporters);
     audience.tell(Event::RunStarted { files: agenda.jobs.len() });
-    let files = plan.run(|event| audience.tell(event))?;
+    let files = schedule.run(|event| audience.tell(event))?;
     history.record(settings, &files);
 
     let mut problems = audience.take_problems();

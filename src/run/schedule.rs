@@ -9,7 +9,7 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 
 use super::agenda::Job;
 use super::file::{Built, FileRunner};
-use crate::harness::wasmtime::THREAD_STACK;
+use crate::harness::THREAD_STACK;
 use crate::results::{Event, FileResult, Origin};
 use crate::traversal::Bail;
 
@@ -19,19 +19,23 @@ const SPECS_FOR_A_FREE_WORKER: usize = 6;
 const SPECS_FOR_A_CROWDED_WORKER: usize = 60;
 
 /// The specs of a run by their index, sorted into those that must be compiled and those that can run at once.
-pub struct Plan<'a> {
+pub struct Schedule<'a> {
     runner: &'a FileRunner<'a>,
     jobs: &'a [Job],
     stale: Vec<usize>,
     ready: Vec<usize>,
+    bail: Bail,
 }
+
+/// A spec's index, with its build unless that is still to be taken from the cache.
+type Runnable = (usize, Option<Built>);
 
 enum Progress {
     TestStarted(usize, String),
     FileFinished(usize, Box<FileResult>),
 }
 
-impl<'a> Plan<'a> {
+impl<'a> Schedule<'a> {
     pub fn new(runner: &'a FileRunner<'a>, jobs: &'a [Job]) -> anyhow::Result<Self> {
         let mut order: Vec<_> = (0..jobs.len()).collect();
         if !runner.settings.in_turn {
@@ -41,52 +45,61 @@ impl<'a> Plan<'a> {
         if !stale.is_empty() {
             runner.compiler.workers().warm_up()?;
         }
-        Ok(Self { runner, jobs, stale, ready })
+        Ok(Self { runner, jobs, stale, ready, bail: Bail::new(runner.settings.bail) })
     }
 
     pub fn run(self, tell: impl FnMut(Event<'_>)) -> io::Result<Vec<FileResult>> {
-        let Self { runner, jobs, .. } = self;
-        let (width, bail) = (runner.settings.jobs, &Bail::new(runner.settings.bail));
-        let workers = worker_count(self.stale.len(), width);
-        let in_turn = runner.settings.in_turn;
+        let settings = self.runner.settings;
+        let compilers = worker_count(self.stale.len(), settings.jobs);
+        let runners = if settings.in_turn { 1 } else { settings.jobs.get().min(self.jobs.len()) };
         let (to_compile, stale) = unbounded();
-        let (to_run, runnable) = unbounded::<(usize, Option<Built>)>();
+        let (to_run, runnable) = unbounded();
         let (to_report, progress) = unbounded();
-        self.stale.into_iter().for_each(|index| send(&to_compile, index));
-        self.ready.into_iter().for_each(|index| send(&to_run, (index, None)));
+        self.stale.iter().for_each(|index| send(&to_compile, *index));
+        self.ready.iter().for_each(|index| send(&to_run, (*index, None)));
         drop(to_compile);
 
+        let this = &self;
         thread::scope(|scope| {
-            for _ in 0..workers {
+            for _ in 0..compilers {
                 let (stale, to_run) = (stale.clone(), to_run.clone());
-                thread::Builder::new().spawn_scoped(scope, move || {
-                    for index in stale {
-                        send(&to_run, (index, (!bail.has_struck()).then(|| runner.build(&jobs[index].spec))));
-                    }
-                })?;
+                thread::Builder::new().spawn_scoped(scope, move || this.compile_specs(stale, &to_run))?;
             }
-            for _ in 0..if in_turn { 1 } else { width.get().min(jobs.len()) } {
+            for _ in 0..runners {
                 let (runnable, to_report) = (runnable.clone(), to_report.clone());
-                thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || {
-                    let mut queue = Queue::new();
-                    let release = |(index, built)| if in_turn { queue.add(index, built) } else { vec![(index, built)] };
-                    for (index, built) in runnable.into_iter().flat_map(release) {
-                        let job = &jobs[index];
-                        let starting = |name: &str| send(&to_report, Progress::TestStarted(index, name.to_owned()));
-                        let result = match bail.has_struck() {
-                            true => FileResult::new(&job.spec, Origin::Compiled),
-                            false => runner.run(job, built.unwrap_or_else(|| runner.build(&job.spec)), bail, &starting),
-                        };
-                        if !result.is_ok() {
-                            bail.note_failure();
-                        }
-                        send(&to_report, Progress::FileFinished(index, Box::new(result)));
-                    }
-                })?;
+                let thread = thread::Builder::new().stack_size(THREAD_STACK);
+                thread.spawn_scoped(scope, move || this.run_specs(runnable, &to_report))?;
             }
             drop((to_run, to_report));
-            Ok(in_order(jobs, progress, tell))
+            Ok(in_order(self.jobs, progress, tell))
         })
+    }
+
+    fn compile_specs(&self, stale: Receiver<usize>, to_run: &Sender<Runnable>) {
+        for index in stale {
+            let built = (!self.bail.has_struck()).then(|| self.runner.build(&self.jobs[index].spec));
+            send(to_run, (index, built));
+        }
+    }
+
+    fn run_specs(&self, runnable: Receiver<Runnable>, to_report: &Sender<Progress>) {
+        let Self { runner, jobs, bail, .. } = self;
+        let mut queue = Queue::new();
+        let release =
+            |(index, built)| if runner.settings.in_turn { queue.add(index, built) } else { vec![(index, built)] };
+        for (index, built) in runnable.into_iter().flat_map(release) {
+            let job = &jobs[index];
+            let starting = |name: &str| send(to_report, Progress::TestStarted(index, name.to_owned()));
+            let result = if bail.has_struck() {
+                FileResult::new(&job.spec, Origin::Compiled)
+            } else {
+                runner.run(job, built.unwrap_or_else(|| runner.build(&job.spec)), bail, &starting)
+            };
+            if !result.is_ok() {
+                bail.note_failure();
+            }
+            send(to_report, Progress::FileFinished(index, Box::new(result)));
+        }
     }
 }
 

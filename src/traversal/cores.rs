@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, bounded};
 
-use crate::harness::wasmtime::THREAD_STACK;
+use crate::harness::THREAD_STACK;
 
 /// No machine has more, and the channel sets room aside for each.
 const MAX_CORES: usize = 1 << 16;

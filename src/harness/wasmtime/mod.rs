@@ -15,8 +15,6 @@ use crate::cache::Cache;
 use crate::module::{Module, Needs};
 use crate::results::FileError;
 
-pub use self::tiers::THREAD_STACK;
-
 pub struct Wasmtime {
     engines: Engines,
     cache: Cache,

@@ -10,13 +10,12 @@ use std::time::{Duration, Instant};
 use wasmtime::{Config, Engine, Strategy, WasmBacktraceDetails};
 
 use crate::cache::{Cache, Key};
-use crate::harness::{MAX_FRAMES, Wasi};
+use crate::harness::{MAX_FRAMES, THREAD_STACK, Wasi};
 use crate::module::Module;
 use crate::results::FileError;
 
-const GUEST_STACK: usize = 4 << 20;
-/// What a thread needs that runs guests: their stack, and room for the host's frames around it.
-pub const THREAD_STACK: usize = 4 * GUEST_STACK;
+/// The rest of a thread's stack is for the host's frames around the guest's.
+const GUEST_STACK: usize = THREAD_STACK / 4;
 
 /// Roughly what Cranelift takes: for any module, and for each of its bytes.
 const OPTIMISING: Duration = Duration::from_millis(20);

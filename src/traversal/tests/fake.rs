@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use crate::harness::SavedState;
-use crate::harness::wasmtime::THREAD_STACK;
+use crate::harness::THREAD_STACK;
 use crate::host::{Callback, Declaration, Declared, Observed, Scene};
 use crate::results::{Amendment, Cause, FileError, HookKind, Kind, Node, Output, Phase, Stream, Traits};
 use crate::traversal::{self, Census, Filter, Options, Program, Traversed};

@@ -121,10 +121,5 @@ fn endless_nesting_is_refused() {
         assert_eq!((played.calls.len(), played.file.root.is_ok()), (MAX_DEPTH, false));
     };
     // The stack that a run gives each file.
-    std::thread::Builder::new()
-        .stack_size(crate::harness::wasmtime::THREAD_STACK)
-        .spawn(check)
-        .unwrap()
-        .join()
-        .unwrap();
+    std::thread::Builder::new().stack_size(crate::harness::THREAD_STACK).spawn(check).unwrap().join().unwrap();
 }
