@@ -12,7 +12,6 @@ import { libraries } from "./libraries.mjs";
 import { ClassNames } from "./class-names.mjs";
 import { mocking } from "./mocking.mjs";
 import { reflection } from "./reflection.mjs";
-import { findUnusedExpectations } from "./unused-expectations.mjs";
 
 /**
  * @typedef {typeof import("assemblyscript")} Compiler
@@ -23,6 +22,7 @@ import { findUnusedExpectations } from "./unused-expectations.mjs";
  * @property {object} positions The transform that chooses what the source map covers.
  * @property {import("./reuse.mjs").Reuse} reuse
  * @property {import("./transforms/loaded.mjs").LoadedTransforms} transforms
+ * @property {() => string[]} unusedExpectations Takes the warnings of the latest build.
  * @typedef {{ arguments: string[], run: number }} Request `run` is the same for all the builds of one run.
  */
 
@@ -126,7 +126,7 @@ export class Compilation {
     // asc adds the files of `--lib` to its standard library for good, where the next build would find them stale.
     for (const name of Object.keys(asc.libraryFiles)) delete asc.libraryFiles[name];
     Object.assign(asc.libraryFiles, standardFiles);
-    this.warnings.push(...(this.instrumenter?.warnings ?? []));
+    this.warnings.push(...this.toolchain.unusedExpectations(), ...(this.instrumenter?.warnings ?? []));
     const diagnostics = stderr.toString().replace(STACK_OVERFLOW, TOO_DEEP).replace(COMPILER_FRAMES, "");
     return this.reply(failed, diagnostics, this.instrumenter?.describe());
   }
@@ -135,7 +135,6 @@ export class Compilation {
   afterParse(parser) {
     this.hasParsed = true;
     this.instrumenter?.survey(parser.sources);
-    this.warnings.push(...findUnusedExpectations(this.toolchain.compiler, parser.sources));
   }
 
   /**

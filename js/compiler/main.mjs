@@ -1,22 +1,22 @@
 // The compiler worker: runs the project's own asc on one request after another.
 
-import { pathToFileURL } from "node:url";
 import { receive, send } from "../channel.mjs";
 import { settled } from "../user-code.mjs";
 import { bundledSources } from "./bundled.mjs";
 import { Compilation } from "./compilation.mjs";
 import { binaryenOf } from "./coverage/instrumenter.mjs";
 import { adoptEnvironment } from "./environment.mjs";
+import { loadCompiler } from "./load.mjs";
 import { choosePositions } from "./positions.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
 import { LoadedTransforms } from "./transforms/loaded.mjs";
+import { watchForUnusedExpectations } from "./unused-expectations.mjs";
+
+// V8 11 optimises so eagerly that it takes a core from the run and is done too late. Later ones lack the flag.
+if (process.versions.v8.startsWith("11.")) (await import("node:v8")).setFlagsFromString("--interrupt-budget=600000");
 
 const [compilerFolder] = process.argv.slice(2);
-/** @param {string} name */
-const load = (name) => import(pathToFileURL(`${compilerFolder}/dist/${name}.js`).href);
-
-const asc = await load("asc");
-const compiler = await load("assemblyscript");
+const { asc, compiler } = await loadCompiler(compilerFolder);
 const binaryen = await binaryenOf(compilerFolder);
 const isBundled = bundledSources(asc);
 /** @type {import("./compilation.mjs").Toolchain} */
@@ -27,6 +27,7 @@ const toolchain = {
   positions: choosePositions(compiler, isBundled),
   reuse: reuseParsedSources(compiler, isBundled),
   transforms: new LoadedTransforms(),
+  unusedExpectations: watchForUnusedExpectations(compiler),
 };
 
 for (;;) {

@@ -1,35 +1,36 @@
 // `expect(x);` and `expect(x).not;` check nothing, yet they compile and pass.
 
-import { walk } from "./syntax.mjs";
-
 /**
- * A warning for each such statement in the project's own files.
+ * Notes such statements in the project's own files as they are compiled, which costs far less than searching the trees.
  * @param {import("./compilation.mjs").Compiler} compiler
- * @param {import("assemblyscript").Source[]} sources
+ * @returns {() => string[]} Takes a warning for each one so far.
  */
-export function findUnusedExpectations(compiler, sources) {
-  /** @type {string[]} */
-  const warnings = [];
-  for (const source of sources) {
-    if (source.normalizedPath.startsWith("~lib/") || !source.text.includes("expect")) continue;
-    walk(compiler, source, (node) => {
-      if (!(node instanceof compiler.BlockStatement || node instanceof compiler.Source)) return;
-      for (const statement of node.statements) {
-        if (!isUnusedExpectation(compiler, statement)) continue;
-        const place = `${source.normalizedPath}:${source.lineAt(statement.range.start)}:${source.columnAt()}`;
-        warnings.push(`${place}: this expect() calls no matcher, so it checks nothing`);
-      }
-    });
-  }
-  return warnings;
+export function watchForUnusedExpectations(compiler) {
+  /** @type {Set<string>} */
+  const warnings = new Set();
+  const prototype = /** @type {any} */ (compiler.Compiler.prototype);
+  const { compileExpressionStatement } = prototype;
+  /** @param {import("assemblyscript").ExpressionStatement} statement */
+  prototype.compileExpressionStatement = function (statement) {
+    const { source, start } = statement.range;
+    if (!source.isLibrary && isUnusedExpectation(compiler, statement)) {
+      const place = `${source.normalizedPath}:${source.lineAt(start)}:${source.columnAt()}`;
+      warnings.add(`${place}: this expect() calls no matcher, so it checks nothing`);
+    }
+    return compileExpressionStatement.call(this, statement);
+  };
+  return () => {
+    const taken = [...warnings];
+    warnings.clear();
+    return taken;
+  };
 }
 
 /**
  * @param {import("./compilation.mjs").Compiler} compiler
- * @param {import("assemblyscript").Node} statement
+ * @param {import("assemblyscript").ExpressionStatement} statement
  */
 function isUnusedExpectation(compiler, statement) {
-  if (!(statement instanceof compiler.ExpressionStatement)) return false;
   let expression = statement.expression;
   while (expression instanceof compiler.PropertyAccessExpression) expression = expression.expression;
   return (

@@ -17,8 +17,13 @@ use crate::process::{self, Process};
 const SCRIPT: Script = Script {
     role: "the compiler worker",
     path: "compiler/main.mjs",
-    // asc allocates fast, and optimising Binaryen's own module takes longer than most runs last.
-    flags: &["--min-semi-space-size=32", "--max-semi-space-size=32", "--liftoff-only"],
+    flags: &[
+        // asc allocates fast.
+        "--min-semi-space-size=32",
+        "--max-semi-space-size=32",
+        // Optimising Binaryen's own module takes longer than most runs last.
+        "--liftoff-only",
+    ],
 };
 
 /// A build that takes longer than this is stuck, most likely in a transform.
