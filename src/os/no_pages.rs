@@ -10,6 +10,10 @@ impl PageFile {
         Err(io::ErrorKind::Unsupported.into())
     }
 
+    pub fn read(&self, _: usize, _: &mut [u8]) -> io::Result<()> {
+        match *self {}
+    }
+
     pub fn length(&self) -> usize {
         match *self {}
     }

@@ -36,6 +36,10 @@ impl PageFile {
         self.length
     }
 
+    pub fn read(&self, offset: usize, bytes: &mut [u8]) -> io::Result<()> {
+        self.file.read_exact_at(bytes, offset as u64)
+    }
+
     /// Makes the start of `memory` a private copy of the file.
     ///
     /// # Safety

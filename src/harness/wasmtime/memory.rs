@@ -10,6 +10,8 @@ use crate::os::PageFile;
 
 /// Up to this many bytes, copying is quicker than mapping and the page faults that follow.
 const QUICK_TO_COPY: usize = 256 << 10;
+/// Up to this many, asking which pages were written is quicker too.
+const QUICK_TO_SEARCH: usize = 16 << 20;
 
 pub struct MemoryImage {
     pages: u64,
@@ -56,7 +58,9 @@ impl GuestMemory {
         if let Some(lacking @ 1..) = image.pages.checked_sub(self.memory.size(&store)) {
             self.memory.grow(&mut store, lacking)?;
         }
-        if let Some(base) = &image.base {
+        if let Some(base) = &image.base
+            && !self.undo_writes(&mut store, base)
+        {
             // SAFETY: without its pooling allocator, wasmtime maps each memory by itself and unmaps it in the end.
             unsafe { base.map_over(self.memory.data_mut(store.as_context_mut())) }?;
             self.mapped = Some(Rc::clone(base));
@@ -65,6 +69,17 @@ impl GuestMemory {
             self.memory.write(&mut store, *address, bytes)?;
         }
         Ok(self.memory.size(&store) - image.pages)
+    }
+
+    /// Tests mostly write the same few pages. Copying those back spares the page faults that follow a new mapping.
+    fn undo_writes(&self, mut store: impl AsContextMut, base: &Rc<PageFile>) -> bool {
+        let bytes = self.memory.data_mut(store.as_context_mut());
+        let is_mapped = self.mapped.as_ref().is_some_and(|mapped| Rc::ptr_eq(mapped, base));
+        let written = (is_mapped && base.length() <= QUICK_TO_SEARCH).then(|| base.written_pages(bytes)).flatten();
+        written.is_some_and(|written| {
+            written.iter().map(ExactSizeIterator::len).sum::<usize>() <= QUICK_TO_COPY / 4
+                && written.into_iter().all(|page| base.read(page.start, &mut bytes[page]).is_ok())
+        })
     }
 }
 
