@@ -38,14 +38,17 @@ function skipLongLiteral() {
   /** @type {Buffer | undefined} */
   let binaryen;
   /** @param {Function} readFile */
-  const cutOut = (readFile) => async (/** @type {unknown[]} */ ...given) => {
-    const source = await readFile(...given);
-    const found = Buffer.isBuffer(source) && String(given[0]).endsWith("/binaryen/index.js") ? source.indexOf(MODULE) : -1;
-    const end = found < 0 ? -1 : source.indexOf('"', found);
-    if (end < 0) return source;
-    binaryen = Buffer.from(source.toString("latin1", found + DATA.length, end), "base64");
-    return Buffer.concat([source.subarray(0, found + MODULE.length), Buffer.from("="), source.subarray(end)]);
-  };
+  const cutOut =
+    (readFile) =>
+    async (/** @type {unknown[]} */ ...given) => {
+      const source = await readFile(...given);
+      const found =
+        Buffer.isBuffer(source) && String(given[0]).endsWith("/binaryen/index.js") ? source.indexOf(MODULE) : -1;
+      const end = found < 0 ? -1 : source.indexOf('"', found);
+      if (end < 0) return source;
+      binaryen = Buffer.from(source.toString("latin1", found + DATA.length, end), "base64");
+      return Buffer.concat([source.subarray(0, found + MODULE.length), Buffer.from("="), source.subarray(end)]);
+    };
   /** @param {Function} instantiate */
   const putBack = (instantiate) => (/** @type {Uint8Array} */ bytes, /** @type {unknown} */ imports) =>
     instantiate(bytes.byteLength === 8 ? (binaryen ?? bytes) : bytes, imports);

@@ -12,8 +12,11 @@ import { reuseParsedSources } from "./reuse.mjs";
 import { LoadedTransforms } from "./transforms/loaded.mjs";
 import { watchForUnusedExpectations } from "./unused-expectations.mjs";
 
-// V8 11 optimises so eagerly that it takes a core from the run and is done too late. Later ones lack the flag.
-if (process.versions.v8.startsWith("11.")) (await import("node:v8")).setFlagsFromString("--interrupt-budget=600000");
+// For Node 20's V8, which optimises so eagerly that it takes a core from the run and is done too late.
+// Node refuses to start with a flag that it does not know, so these are not among its arguments.
+if (process.versions.v8.startsWith("11.")) {
+  (await import("node:v8")).setFlagsFromString("--interrupt-budget=600000 --wasm-lazy-validation");
+}
 
 const [compilerFolder] = process.argv.slice(2);
 const { asc, compiler } = await loadCompiler(compilerFolder);

@@ -19,8 +19,8 @@ const SCRIPT: Script = Script {
     path: "compiler/main.mjs",
     flags: &[
         // asc allocates fast.
-        "--min-semi-space-size=32",
-        "--max-semi-space-size=32",
+        "--min-semi-space-size=64",
+        "--max-semi-space-size=64",
         // Optimising Binaryen's own module takes longer than most runs last.
         "--liftoff-only",
     ],
