@@ -38,7 +38,7 @@ jobs:
       - run: npm ci --ignore-scripts
       - run: npm run build:wazero
       - run: npm run pack -- --all-platforms tarballs
-      - run: cargo run --package xtask -- try-packages tarballs
+      - run: cargo xtask try-packages tarballs
       # Every job packs the two packages that hold no binary. Only one copy goes on, made where files have modes.
       - if: matrix.runner != 'ubuntu-22.04'
         run: rm tarballs/as-assay-[0-9]*.tgz tarballs/as-assay-wazero-[0-9]*.tgz

@@ -45,6 +45,10 @@ impl Workers {
         let _ = self.warm_up();
     }
 
+    pub(crate) fn has_a_warm_one(&self) -> bool {
+        lock(&self.idle).iter().any(Worker::is_warm)
+    }
+
     fn take(&self) -> anyhow::Result<Worker> {
         let idle = lock(&self.idle).pop();
         idle.map_or_else(|| Ok(Worker::start(&self.root, self.toolchain()?, self.tenure)?), Ok)

@@ -124,6 +124,11 @@ impl Worker {
         Ok(Attempt::Done(Box::new(reply.into_outcome(&bytes))))
     }
 
+    /// Whether it has built anything before, for this run or an earlier one.
+    pub fn is_warm(&self) -> bool {
+        self.memory.is_some() || matches!(&self.link, Link::Resident(lease) if lease.is_inherited)
+    }
+
     pub fn is_bloated(&self) -> bool {
         self.memory.is_some_and(|(first, latest)| latest > MEMORY_LIMIT.max(2 * first))
     }

@@ -13,10 +13,11 @@ use crate::harness::THREAD_STACK;
 use crate::results::{Event, FileResult, Origin};
 use crate::traversal::Bail;
 
-/// A worker takes about a second to warm up, with a second core busy optimising it. These are the queue lengths that
-/// pay for one more: while it has two cores to itself, and when it has not.
-const SPECS_FOR_A_FREE_WORKER: usize = 6;
-const SPECS_FOR_A_CROWDED_WORKER: usize = 60;
+/// A worker takes about half a second to warm up, with a second core busy optimising it. These are the queue lengths
+/// that pay for each one: while it has two cores to itself, when it has not, and when it has not and one is warm already.
+const SPECS_FOR_A_FREE_WORKER: usize = 4;
+const SPECS_FOR_A_CROWDED_WORKER: usize = 6;
+const SPECS_FOR_A_LATE_WORKER: usize = 30;
 
 /// The specs of a run by their index, sorted into those that must be compiled and those that can run at once.
 pub struct Schedule<'a> {
@@ -50,7 +51,7 @@ impl<'a> Schedule<'a> {
 
     pub fn run(self, tell: impl FnMut(Event<'_>)) -> io::Result<Vec<FileResult>> {
         let settings = self.runner.settings;
-        let compilers = worker_count(self.stale.len(), settings.jobs);
+        let compilers = worker_count(self.stale.len(), settings.jobs, self.runner.compiler.workers().has_a_warm_one());
         let runners = if settings.in_turn { 1 } else { settings.jobs.get().min(self.jobs.len()) };
         let (to_compile, stale) = unbounded();
         let (to_run, runnable) = unbounded();
@@ -140,10 +141,13 @@ fn in_order(jobs: &[Job], progress: Receiver<Progress>, mut tell: impl FnMut(Eve
     files
 }
 
-fn worker_count(stale: usize, jobs: NonZeroUsize) -> usize {
-    let free = (stale / SPECS_FOR_A_FREE_WORKER).min(jobs.get() / 2);
-    let crowded = (stale / SPECS_FOR_A_CROWDED_WORKER).min(jobs.get());
-    free.max(crowded).max(1).min(stale)
+fn worker_count(stale: usize, jobs: NonZeroUsize, one_is_warm: bool) -> usize {
+    let wanted = if one_is_warm {
+        stale / SPECS_FOR_A_LATE_WORKER
+    } else {
+        (stale / SPECS_FOR_A_FREE_WORKER).min(jobs.get() / 2).max(stale / SPECS_FOR_A_CROWDED_WORKER)
+    };
+    wanted.clamp(1, jobs.get()).min(stale)
 }
 
 /// Every receiver outlives its senders, unless a thread has panicked, which the scope passes on.

@@ -90,7 +90,10 @@ impl Dependencies {
             }
             let build = builds.remove(&file.path);
             known.was_built = build.is_some() || file.origin == Origin::Prebuilt;
-            known.inputs.extend(build.unwrap_or_default());
+            let build = build.unwrap_or_default();
+            // The look before the run may have caught a spec half saved. What the build read is what ran.
+            known.inputs.retain(|(input, _)| build.iter().all(|(read, _)| read != input));
+            known.inputs.extend(build);
         }
     }
 
