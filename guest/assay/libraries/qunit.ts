@@ -137,11 +137,11 @@ class QUnit {
   }
 
   only(name: string = "", callback: TestFn | null = null): void {
-    test.only(name, callback);
+    declareTest(Flag.ONLY, name, callback);
   }
 
   skip(name: string = "", callback: TestFn | null = null): void {
-    test.skip(name, callback);
+    declareTest(Flag.SKIP, name, callback);
   }
 
   todo(name: string = "", callback: TestFn | null = null): void {

@@ -24,30 +24,30 @@ export class Meta {
 
 /** Text that hooks leave for their test. */
 export class ContextBox {
-  private values: Map<string, string> = new Map();
+  private notes: Map<string, string> = new Map();
 
   get isSet(): bool {
-    return this.values.size > 0;
+    return this.notes.size > 0;
   }
 
   has(key: string): bool {
-    return this.values.has(key);
+    return this.notes.has(key);
   }
 
   get(key: string, fallback: string = ""): string {
-    return this.values.has(key) ? this.values.get(key) : fallback;
+    return this.has(key) ? this.notes.get(key) : fallback;
   }
 
   set(key: string, value: string): void {
-    this.values.set(key, value);
+    this.notes.set(key, value);
   }
 
   delete(key: string): void {
-    this.values.delete(key);
+    this.notes.delete(key);
   }
 
   clear(): void {
-    this.values.clear();
+    this.notes.clear();
   }
 }
 
