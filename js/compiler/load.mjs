@@ -7,9 +7,10 @@ import { pathToFileURL } from "node:url";
 /** @type {typeof import("node:fs/promises")} */
 const files = createRequire(import.meta.url)("node:fs/promises");
 
-const DATA = ";base64,";
-/** How the base64 of any module starts. */
-const MODULE = `${DATA}AGFzbQEAAAA`;
+const BASE64 = ";base64,";
+const LITERAL = `"data:application/octet-stream${BASE64}`;
+/** Every module starts with the same eight bytes, which alone are an empty one. */
+const HEADER = "AGFzbQEAAAA";
 
 /**
  * @param {string} folder
@@ -29,7 +30,7 @@ export async function loadCompiler(folder) {
 /** The compiler fetches a tiny module from a data URL, for which Node would load its whole HTTP client. */
 function skipFetch() {
   /** @type {(url: string, imports?: WebAssembly.Imports) => Promise<unknown>} */
-  const instantiate = (url, imports) => WebAssembly.instantiate(Buffer.from(url.split(DATA)[1], "base64"), imports);
+  const instantiate = (url, imports) => WebAssembly.instantiate(Buffer.from(url.split(BASE64)[1], "base64"), imports);
   return [replace(globalThis, "fetch", () => String), replace(WebAssembly, "instantiateStreaming", () => instantiate)];
 }
 
@@ -43,11 +44,13 @@ function skipLongLiteral() {
     async (/** @type {unknown[]} */ ...given) => {
       const source = await readFile(...given);
       const found =
-        Buffer.isBuffer(source) && String(given[0]).endsWith("/binaryen/index.js") ? source.indexOf(MODULE) : -1;
-      const end = found < 0 ? -1 : source.indexOf('"', found);
+        Buffer.isBuffer(source) && String(given[0]).endsWith("/binaryen/index.js")
+          ? source.indexOf(LITERAL + HEADER)
+          : -1;
+      const end = found < 0 ? -1 : source.indexOf('"', found + LITERAL.length);
       if (end < 0) return source;
-      binaryen = Buffer.from(source.toString("latin1", found + DATA.length, end), "base64");
-      return Buffer.concat([source.subarray(0, found + MODULE.length), Buffer.from("="), source.subarray(end)]);
+      binaryen = Buffer.from(source.toString("latin1", found + LITERAL.length, end), "base64");
+      return Buffer.concat([source.subarray(0, found), Buffer.from(`${LITERAL}${HEADER}=`), source.subarray(end)]);
     };
   /** @param {Function} instantiate */
   const putBack = (instantiate) => (/** @type {Uint8Array} */ bytes, /** @type {unknown} */ imports) =>

@@ -108,7 +108,12 @@ fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Worke
     let mut settings = Settings::resolve(root, options)?;
     adjust(&mut settings, &workers);
     let mut reporters = report::open(&settings.reports, root)?;
-    Ok(crate::run::run(&settings, &workers, &mut reporters)?.exit())
+    let result = crate::run::run(&settings, &workers, &mut reporters)?;
+    // The consoles of as-pect and as-harness have no place for it.
+    if let Some(seed) = result.shuffle.filter(|_| options.console.is_some()) {
+        report::print_error(&format!("The order was random: repeat it with --shuffle --seed {seed}\n"));
+    }
+    Ok(result.exit())
 }
 
 fn list(root: &Path, options: &ProjectOptions) -> anyhow::Result<Exit> {

@@ -103,7 +103,7 @@ impl Drop for Process {
         let _ = self.child.wait();
         let deadline = Instant::now() + DYING;
         while !self.printer.is_finished() && Instant::now() < deadline {
-            thread::yield_now();
+            thread::sleep(Duration::from_micros(200));
         }
     }
 }

@@ -36,6 +36,7 @@ afterAll(() => { console.log("ran " + order); });
     let seed = first.output.split_once("--seed ").unwrap().1.split(')').next().unwrap();
     assert_eq!(order(&first), order(&project.run(&["--shuffle", "--verbose", "--seed", seed])));
     assert_ne!(order(&project.run(&["--shuffle", "--verbose", "--seed", "1"])), "01234567");
+    project.call(&["asp", "--shuffle", "--seed", "7"]).says("--shuffle --seed 7");
 }
 
 #[test]
