@@ -24,8 +24,10 @@ impl Binary {
             return Ok(path::absolute(path)?);
         }
         output(Command::new(env!("CARGO")).args(["build", "--release", "--locked"]).current_dir(repository()))?;
-        // This program is in a sibling of the release folder, wherever cargo has been told to build.
-        Ok(env::current_exe()?.with_file_name("..").join("release").join(executable("assay")))
+        // This program is in `debug/examples` beside the release folder, wherever cargo has been told to build.
+        let own = env::current_exe()?;
+        let target = own.ancestors().nth(3).context("the build folder cannot be found")?;
+        Ok(target.join("release").join(executable("assay")))
     }
 }
 
