@@ -32,6 +32,9 @@ pub fn relative(root: &Path, path: &Path) -> String {
             whole.push(component);
         }
     }
-    let relative = pathdiff::diff_paths(&whole, root).unwrap_or(whole);
-    relative.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
+    with_slashes(&pathdiff::diff_paths(&whole, root).unwrap_or(whole))
+}
+
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(path::MAIN_SEPARATOR, "/")
 }

@@ -142,9 +142,16 @@ fn init(root: &Path, style: Style, line: impl Fn(&String) -> String) -> anyhow::
 }
 
 fn completions(shell: clap_complete::Shell) -> Exit {
+    // clap would offer the hidden commands too.
+    let all = Cli::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set());
+    let mut command = clap::Command::new("assay")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments())
+        .subcommands(shown.cloned());
     // Straight to standard output, a closed pipe would be a panic.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), "assay", &mut script);
+    clap_complete::generate(shell, &mut command, "assay", &mut script);
     report::print(&String::from_utf8_lossy(&script));
     Exit::Passed
 }

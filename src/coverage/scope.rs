@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use globset::GlobMatcher;
 use indexmap::IndexSet;
 
-use crate::discovery::{self, Ignored};
+use crate::discovery::{self, Glob, Ignored};
 
 /// Measured even where no spec imports them.
 const DEFAULT_SOURCES: &str = "assembly/**/*.ts";
@@ -13,16 +12,16 @@ const TEST_ENDINGS: [&str; 3] = [".spec.ts", ".test.ts", ".include.ts"];
 
 #[derive(Debug)]
 pub struct Scope {
-    include: Vec<GlobMatcher>,
-    exclude: Vec<GlobMatcher>,
+    include: Vec<Glob>,
+    exclude: Vec<Glob>,
 }
 
 impl Scope {
     /// An included glob that starts with `!` excludes.
-    pub fn new(include: &[String], exclude: &[String]) -> Result<Self, globset::Error> {
+    pub fn new(include: &[String], exclude: &[String]) -> Result<Self, discovery::Error> {
         let negated = include.iter().filter_map(|glob| glob.strip_prefix('!'));
-        let exclude = exclude.iter().map(String::as_str).chain(negated).map(discovery::matcher);
-        let include = include.iter().filter(|glob| !glob.starts_with('!')).map(|glob| discovery::matcher(glob));
+        let exclude = exclude.iter().map(String::as_str).chain(negated).map(Glob::new);
+        let include = include.iter().filter(|glob| !glob.starts_with('!')).map(|glob| Glob::new(glob));
         Ok(Self { include: include.collect::<Result<_, _>>()?, exclude: exclude.collect::<Result<_, _>>()? })
     }
 
@@ -31,16 +30,16 @@ impl Scope {
         let is_included = match &self.include[..] {
             [] => test_marks(path).next().is_none(),
             globs => globs.iter().any(|glob| {
-                let is_named = |mark| test_marks(glob.glob().glob()).any(|named| named == mark);
-                glob.is_match(path) && test_marks(path).all(is_named)
+                let is_named = |mark| test_marks(glob.text()).any(|named| named == mark);
+                glob.matches(path) && test_marks(path).all(is_named)
             }),
         };
-        is_included && !self.exclude.iter().any(|glob| glob.is_match(path))
+        is_included && !self.exclude.iter().any(|glob| glob.matches(path))
     }
 
     /// The files that count whether or not a spec imports them.
     pub fn sources(&self, root: &Path) -> Result<IndexSet<String>, discovery::Error> {
-        let mut globs: Vec<_> = self.include.iter().map(|glob| glob.glob().glob().to_owned()).collect();
+        let mut globs: Vec<_> = self.include.iter().map(|glob| glob.text().to_owned()).collect();
         if globs.is_empty() {
             globs.push(DEFAULT_SOURCES.to_owned());
         }

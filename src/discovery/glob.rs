@@ -1,91 +1,102 @@
-//! Globs as JavaScript's tools read them, and the files that they match.
+//! Globs as JavaScript's tools read them: `*` stays within one folder, and there are groups such as `+(a|b)`.
 
-use std::path::Path;
-
-use globset::{GlobBuilder, GlobMatcher};
-use ignore::WalkBuilder;
-use indexmap::IndexSet;
+use globset::GlobBuilder;
 
 use super::Error;
-use crate::files;
+use crate::pattern::Pattern;
 
-pub(super) const SYNTAX: [char; 4] = ['*', '?', '[', '{'];
+// globset knows no groups. Each is given to it as braces with these marks, which it copies into its expression.
+const OPTIONAL: &str = "\u{1}";
+const REPEATED: &str = "\u{2}";
+const OPTIONAL_OR_REPEATED: &str = "\u{3}";
+const NEGATION_START: &str = "\u{4}";
+const NEGATION_END: &str = "\u{5}";
 
-/// What to do with files that git ignores.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Ignored {
-    Skip,
-    Keep,
+#[derive(Debug)]
+pub struct Glob {
+    text: String,
+    /// Over bytes, each standing as one character.
+    pattern: Pattern,
 }
 
-/// The sorted matches of each glob in turn. A repeated path keeps its first place.
-pub fn expand_all(root: &Path, globs: &[String], ignored: Ignored) -> Result<IndexSet<String>, Error> {
-    let mut found = IndexSet::new();
-    for glob in globs {
-        found.extend(expand(root, glob, ignored)?);
+impl Glob {
+    pub fn new(text: &str) -> Result<Self, Error> {
+        let invalid = |cause: &dyn ToString| Error::Glob { glob: text.to_owned(), cause: cause.to_string() };
+        let text = text.strip_prefix("./").unwrap_or(text);
+        let marked = with_marked_braces(text);
+        let glob = GlobBuilder::new(&marked).literal_separator(true).empty_alternates(true).build();
+        let expression = with_marks_applied(glob.map_err(|error| invalid(error.kind()))?.regex());
+        Ok(Self { text: text.to_owned(), pattern: expression.parse().map_err(|error| invalid(&error))? })
     }
-    Ok(found)
-}
 
-pub(super) fn expand(root: &Path, glob: &str, ignored: Ignored) -> Result<Vec<String>, Error> {
-    let literal = root.join(glob);
-    if literal.is_file() {
-        return Ok(vec![files::relative(root, &literal)]);
+    /// Where a text stops being a plain path.
+    pub fn first_wildcard(text: &str) -> Option<usize> {
+        ["*", "?", "[", "{", "@(", "+(", "!("].iter().filter_map(|syntax| text.find(syntax)).min()
     }
-    let glob = &with_braces(glob)?;
-    // Only the folder before the first wildcard needs searching.
-    let plain = &glob[..glob.find(SYNTAX).unwrap_or(glob.len())];
-    let (folder, rest) = glob.split_at(plain.rfind('/').map_or(0, |slash| slash + 1));
-    let folder = root.join(folder);
-    if folder.is_dir() { walk(root, &folder, rest, ignored) } else { Ok(Vec::new()) }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// `path` has forward slashes.
+    pub fn matches(&self, path: &str) -> bool {
+        self.pattern.matches(&path.bytes().map(char::from).collect::<String>())
+    }
 }
 
-/// Rewrites the groups of JavaScript's globs, such as `@(spec|test)`. One that may repeat matches at most once.
-fn with_braces(glob: &str) -> Result<String, Error> {
-    let group = glob.match_indices('(').rev().find_map(|(open, _)| {
+/// Rewrites the groups, innermost first.
+fn with_marked_braces(glob: &str) -> String {
+    let rewritten = glob.match_indices('(').rev().find_map(|(open, _)| {
         let (before, rest) = glob.split_at(open);
         let (choices, after) = rest[1..].split_once(')')?;
-        let kind = before.chars().next_back().filter(|kind| "@+?*!".contains(*kind))?;
-        Some((before.strip_suffix(kind)?, kind, choices.replace('|', ","), after))
+        let (start, end) = match before.chars().next_back()? {
+            '@' => ("", ""),
+            '?' => ("", OPTIONAL),
+            '+' => ("", REPEATED),
+            '*' => ("", OPTIONAL_OR_REPEATED),
+            '!' => (NEGATION_START, NEGATION_END),
+            _ => return None,
+        };
+        Some(format!("{}{start}{{{}}}{end}{after}", &before[..open - 1], choices.replace('|', ",")))
     });
-    match group {
-        None => Ok(glob.to_owned()),
-        Some((_, '!', ..)) => Err(Error::Negation(glob.to_owned())),
-        Some((before, '@' | '+', choices, after)) => with_braces(&format!("{before}{{{choices}}}{after}")),
-        Some((before, _, choices, after)) => with_braces(&format!("{before}{{{choices},}}{after}")),
-    }
+    rewritten.map_or_else(|| glob.to_owned(), |glob| with_marked_braces(&glob))
 }
 
-/// Hidden entries, `node_modules` and type declarations are left out unless the glob names them.
-pub(super) fn walk(root: &Path, folder: &Path, glob: &str, ignored: Ignored) -> Result<Vec<String>, Error> {
-    let matcher = matcher(glob)?;
-    let (skip_ignored, in_git) =
-        (ignored == Ignored::Skip, folder.ancestors().any(|above| above.join(".git").exists()));
-    let names_modules = glob.contains("node_modules");
-    let walker = WalkBuilder::new(folder)
-        .standard_filters(false)
-        .hidden(!glob.starts_with('.') && !glob.contains("/."))
-        .git_ignore(skip_ignored)
-        .git_exclude(skip_ignored)
-        .parents(skip_ignored && in_git)
-        .require_git(in_git)
-        .max_depth((!glob.contains("**")).then(|| glob.split('/').count()))
-        .filter_entry(move |entry| names_modules || entry.file_name() != "node_modules")
-        .build();
-    let mut found = Vec::new();
-    for entry in walker {
-        let path = entry?.into_path();
-        let is_match = path.strip_prefix(folder).is_ok_and(|inside| matcher.is_match(inside));
-        if is_match && path.is_file() && !path.to_string_lossy().ends_with(".d.ts") {
-            found.push(files::relative(root, &path));
+/// As in minimatch, a negation fails where its choices and all that follows them would match.
+fn with_marks_applied(regex: &str) -> String {
+    let mut regex = regex.trim_start_matches("(?-u)").to_owned();
+    while let Some((before, rest)) = regex.rsplit_once(NEGATION_START)
+        && let Some((choices, after)) = rest.split_once(NEGATION_END)
+    {
+        regex = format!("{before}(?!{choices}{after})[^/]*{after}");
+    }
+    regex.replace(OPTIONAL, "?").replace(REPEATED, "+").replace(OPTIONAL_OR_REPEATED, "*")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Glob;
+
+    #[test]
+    fn wildcards_and_groups_match_as_in_javascript() {
+        for (glob, matching, others) in [
+            ("./**/*.{spec,test}.ts", "a.spec.ts é/b-c#.test.ts", "a.ts a.spec.tsx"),
+            ("é&~/*.ts", "é&~/a.ts", "e&~/a.ts é&~/a/b.ts"),
+            ("(old)/a.@(spec|test).ts", "(old)/a.spec.ts (old)/a.test.ts", "old/a.spec.ts (old)/a..ts"),
+            ("a?(.x).ts", "a.ts a.x.ts", "a.x.x.ts"),
+            ("case+([0-9]).ts", "case1.ts case123.ts", "case.ts case1a.ts"),
+            ("a*(.x|+(y)).ts", "a.ts a.xyy.x.ts", "a.z.ts"),
+            ("**/!(*.include|old).ts", "a.ts b/older.ts", "b/a.include.ts old.ts"),
+            ("!(x)/!(y).ts", "a/b.ts y/x.ts", "x/b.ts a/y.ts a/b/c.ts"),
+        ] {
+            let parsed = Glob::new(glob).unwrap();
+            assert!(matching.split(' ').all(|path| parsed.matches(path)), "{glob}");
+            assert!(!others.split(' ').any(|path| parsed.matches(path)), "{glob}");
         }
     }
-    found.sort();
-    Ok(found)
-}
 
-/// `*` stays within one folder, as in JavaScript's globs.
-pub fn matcher(glob: &str) -> Result<GlobMatcher, globset::Error> {
-    let glob = glob.strip_prefix("./").unwrap_or(glob);
-    Ok(GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()?.compile_matcher())
+    #[test]
+    fn an_error_quotes_the_glob_as_it_was_written() {
+        assert!(Glob::new("+(a)/[b").unwrap_err().to_string().starts_with("+(a)/[b is not a valid glob: unclosed"));
+    }
 }

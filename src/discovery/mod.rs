@@ -1,13 +1,15 @@
 //! Finds the spec files of a run.
 
 mod glob;
+mod search;
 
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-pub use self::glob::{Ignored, expand_all, matcher};
-use self::glob::{expand, walk};
+pub use self::glob::Glob;
+pub use self::search::{Ignored, expand_all};
+use self::search::{expand, walk};
 use crate::files;
 use crate::pattern::Pattern;
 
@@ -15,14 +17,12 @@ const DEFAULT_ENTRIES: &str = "**/*.{spec,test}.ts";
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
-    Glob(#[from] globset::Error),
+    #[error("{glob} is not a valid glob: {cause}")]
+    Glob { glob: String, cause: String },
     #[error("cannot search for specs: {0}")]
     Walk(#[from] ignore::Error),
     #[error("{0}: no such file or folder")]
     Missing(String),
-    #[error("{0}: a glob cannot hold !(...). Leave files out with `disclude`")]
-    Negation(String),
 }
 
 /// Which files are specs.
@@ -72,9 +72,10 @@ impl Selection {
             }
             Entries::Configured(globs) => expand_all(root, globs, Ignored::Keep),
         };
-        let ignore = self.ignore.iter().map(|glob| matcher(glob)).collect::<Result<Vec<_>, _>>()?;
-        let is_ignored =
-            |path: &String| ignore.iter().any(|glob| glob.is_match(path) || glob.is_match(root.join(path)));
+        let ignore = self.ignore.iter().map(|glob| Glob::new(glob)).collect::<Result<Vec<_>, _>>()?;
+        let is_ignored = |path: &String| {
+            ignore.iter().any(|glob| glob.matches(path) || glob.matches(&files::with_slashes(&root.join(path))))
+        };
         let is_wanted = |path: &String| !self.exclude.iter().any(|pattern| pattern.matches(path));
 
         let mut specs = IndexSet::new();
@@ -87,7 +88,7 @@ impl Selection {
                 specs.insert(files::relative(root, &path));
             } else if path.is_dir() {
                 specs.extend(in_folder(root, &path, entries()?)?.into_iter().filter(is_wanted));
-            } else if argument.contains(glob::SYNTAX) {
+            } else if Glob::first_wildcard(argument).is_some() {
                 specs.extend(matching(root, argument, &entries()?)?.into_iter().filter(is_wanted));
             } else {
                 return Err(Error::Missing(argument.clone()));
@@ -116,10 +117,10 @@ fn in_folder(root: &Path, folder: &Path, entries: IndexSet<String>) -> Result<Ve
 
 /// The matches of a glob that are entries or are named like specs or, if none is, all of them.
 fn matching(root: &Path, glob: &str, entries: &IndexSet<String>) -> Result<Vec<String>, Error> {
-    let named_like_spec = matcher(DEFAULT_ENTRIES)?;
+    let named_like_spec = Glob::new(DEFAULT_ENTRIES)?;
     let (specs, others): (Vec<_>, Vec<_>) = expand(root, glob, Ignored::Keep)?
         .into_iter()
         .filter(|path| path.ends_with(".ts") || path.ends_with(".wasm"))
-        .partition(|path| entries.contains(path) || named_like_spec.is_match(path));
+        .partition(|path| entries.contains(path) || named_like_spec.matches(path));
     Ok(if specs.is_empty() { others } else { specs })
 }

@@ -69,6 +69,11 @@ fn plug_and_play_gets_its_own_advice() {
 #[test]
 fn completions_know_the_commands_and_flags() {
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
-        Project::bare().call(&["completions", shell]).exits(0).says("update-snapshots").says("asp");
+        Project::bare()
+            .call(&["completions", shell])
+            .exits(0)
+            .says("update-snapshots")
+            .says("asp")
+            .never("assay,resident");
     }
 }

@@ -46,7 +46,7 @@ fn a_config_may_hold_whatever_as_pect_lets_pass() {
         project.write(path, "");
     }
     assert_lists(&project, &[], &["a/one.spec.ts", "b/test.ts"]);
-    project.call(&["list", "a/!(one)*.ts"]).exits(1).says("cannot hold !(...)");
+    assert_lists(&project, &["!(a)/*.ts"], &["b/test.ts", "c/two.spec.ts"]);
 }
 
 #[test]

@@ -70,7 +70,9 @@ fn later_runs_use_the_first_ones_worker_with_their_own_files_and_environment() {
     // The run's output is read to its end, which comes only if the resident holds none of these pipes.
     let mut shell = Command::new("sh");
     shell.args(["-c", r#""$0" 7>&1"#, env!("CARGO_BIN_EXE_assay")]).current_dir(&project.root);
-    let first = Processes::of(Run::of(shell.env("TMPDIR", temporary.path()).env_remove("CI").env_remove("ASSAY_NO_DAEMON")).exits(0));
+    let first = Processes::of(
+        Run::of(shell.env("TMPDIR", temporary.path()).env_remove("CI").env_remove("ASSAY_NO_DAEMON")).exits(0),
+    );
     project.edit("a.spec.ts", "toBe(1)", "toBe(2)");
     assert_eq!(Processes::of(project.run(&[]).failed("number", &["toBe(2)"])), first);
 
