@@ -19,13 +19,15 @@ export function lazyParser(compiler) {
   const { Node, Parser, Token, Tokenizer } = compiler;
 
   /**
-   * Gives `node` a field that is parsed when it is first read.
+   * Gives `node` a field that is parsed when it is first read, unless a transform sets it first.
    * @template {import("assemblyscript").Node} T
    * @param {T} node
    * @param {keyof T} field
    * @param {(parser: Parser, tokenizer: Tokenizer) => T | null} parse
    */
   function defer(node, field, parse) {
+    /** @param {unknown} value */
+    const set = (value) => Object.defineProperty(node, field, { value, writable: true });
     const get = () => {
       const parser = new LazyParser();
       const tokenizer = new Tokenizer(node.range.source, parser.diagnostics);
@@ -33,10 +35,10 @@ export function lazyParser(compiler) {
       tokenizer.pos = node.range.start;
       const value = parse(parser, tokenizer)?.[field];
       if (parser.diagnostics.length > 0) throw new SyntaxError(parser.diagnostics.join("\n"));
-      Object.defineProperty(node, field, { value });
+      set(value);
       return value;
     };
-    return Object.defineProperty(node, field, { get, configurable: true });
+    return Object.defineProperty(node, field, { get, set, configurable: true });
   }
 
   /** @type {(parser: Parser, tokenizer: Tokenizer) => import("assemblyscript").BlockStatement | null} */

@@ -1,27 +1,30 @@
-// Loads the project's compiler. Two detours in how it ships its WebAssembly cost a tenth of a cold run, so they are cut
-// short here. Where a compiler or a Node does things differently, it simply loads as it always does.
+// Loads the project's compiler, cutting short two detours in how it ships its WebAssembly.
+// Where a compiler or a Node does things differently, it simply loads as it always does.
 
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
+import { findBinaryen, splitBinaryen } from "./binaryen.mjs";
 
-/** @type {typeof import("node:fs/promises")} */
-const files = createRequire(import.meta.url)("node:fs/promises");
+const require = createRequire(import.meta.url);
 
-const BASE64 = ";base64,";
-const LITERAL = `"data:application/octet-stream${BASE64}`;
-/** Every module starts with the same eight bytes, which alone are an empty one. */
-const HEADER = "AGFzbQEAAAA";
+const EMPTY_MODULE_LENGTH = 8;
 
 /**
  * @param {string} folder
- * @returns {Promise<{ asc: typeof import("assemblyscript/asc"), compiler: typeof import("assemblyscript") }>}
+ * @returns {Promise<Pick<import("./compilation.mjs").Toolchain, "asc" | "compiler" | "binaryen">>}
  */
 export async function loadCompiler(folder) {
-  /** @param {string} name */
-  const load = (name) => import(pathToFileURL(`${folder}/dist/${name}.js`).href);
-  const undo = [...skipFetch(), ...skipLongLiteral()];
+  /** @param {string} file */
+  const load = (file) => import(pathToFileURL(file).href);
+  const binaryen = findBinaryen(folder);
+  const undo = [...skipLongLiteral(binaryen), ...skipFetch()];
   try {
-    return { asc: await load("asc"), compiler: await load("assemblyscript") };
+    return {
+      asc: await load(`${folder}/dist/asc.js`),
+      compiler: await load(`${folder}/dist/assemblyscript.js`),
+      // Not every version hands it to transforms.
+      binaryen: (await load(binaryen)).default,
+    };
   } finally {
     for (const restore of undo) restore();
   }
@@ -30,32 +33,51 @@ export async function loadCompiler(folder) {
 /** The compiler fetches a tiny module from a data URL, for which Node would load its whole HTTP client. */
 function skipFetch() {
   /** @type {(url: string, imports?: WebAssembly.Imports) => Promise<unknown>} */
-  const instantiate = (url, imports) => WebAssembly.instantiate(Buffer.from(url.split(BASE64)[1], "base64"), imports);
+  const instantiate = async (url, imports) => {
+    const module = new WebAssembly.Module(Buffer.from(url.split(";base64,")[1], "base64"));
+    return { module, instance: new WebAssembly.Instance(module, imports) };
+  };
   return [replace(globalThis, "fetch", () => String), replace(WebAssembly, "instantiateStreaming", () => instantiate)];
 }
 
-/** Binaryen is megabytes of base64 in one string. V8 gets an empty module in its place, and is spared parsing it. */
-function skipLongLiteral() {
-  /** @type {Buffer | undefined} */
-  let binaryen;
-  /** @param {Function} readFile */
-  const cutOut =
-    (readFile) =>
-    async (/** @type {unknown[]} */ ...given) => {
-      const source = await readFile(...given);
-      const found =
-        Buffer.isBuffer(source) && String(given[0]).endsWith("/binaryen/index.js")
-          ? source.indexOf(LITERAL + HEADER)
-          : -1;
-      const end = found < 0 ? -1 : source.indexOf('"', found + LITERAL.length);
-      if (end < 0) return source;
-      binaryen = Buffer.from(source.toString("latin1", found + LITERAL.length, end), "base64");
-      return Buffer.concat([source.subarray(0, found), Buffer.from(`${LITERAL}${HEADER}=`), source.subarray(end)]);
-    };
+/**
+ * V8 reads Binaryen's module on another thread while it parses the compiler's JavaScript.
+ * @param {string} file
+ */
+function skipLongLiteral(file) {
+  const split = splitBinaryen(file);
+  if (!split) return [];
+  const compiled = WebAssembly.compile(split.wasm);
   /** @param {Function} instantiate */
-  const putBack = (instantiate) => (/** @type {Uint8Array} */ bytes, /** @type {unknown} */ imports) =>
-    instantiate(bytes.byteLength === 8 ? (binaryen ?? bytes) : bytes, imports);
-  return [replace(files, "readFile", cutOut), replace(WebAssembly, "instantiate", putBack)];
+  const putBack = (instantiate) => async (/** @type {Uint8Array} */ bytes, /** @type {unknown} */ imports) =>
+    bytes.byteLength === EMPTY_MODULE_LENGTH
+      ? { instance: await instantiate(await compiled, imports) }
+      : instantiate(bytes, imports);
+  return [substitute(pathToFileURL(file).href, split.source), replace(WebAssembly, "instantiate", putBack)];
+}
+
+/**
+ * Has `import` find `source` at `url`. Returns the function that undoes it.
+ * @param {string} url
+ * @param {string} source
+ * @returns {() => void}
+ */
+function substitute(url, source) {
+  const { registerHooks } = /** @type {{ registerHooks?: Function }} */ (require("node:module"));
+  if (registerHooks) {
+    /** @type {import("node:module").LoadHook} */
+    const load = (asked, context, next) =>
+      asked === url ? { format: "module", source, shortCircuit: true } : next(asked, context);
+    const hooks = registerHooks({ load });
+    return () => hooks.deregister();
+  }
+  // Before Node 22.15, hooks need a thread of their own, which costs more than is saved.
+  /** @type {(readFile: Function) => (...given: unknown[]) => unknown} */
+  const wrap =
+    (readFile) =>
+    (...given) =>
+      String(given[0]) === url ? source : readFile(...given);
+  return replace(require("node:fs/promises"), "readFile", wrap);
 }
 
 /**

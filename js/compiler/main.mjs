@@ -4,7 +4,6 @@ import { receive, send } from "../channel.mjs";
 import { settled } from "../user-code.mjs";
 import { bundledSources } from "./bundled.mjs";
 import { Compilation } from "./compilation.mjs";
-import { binaryenOf } from "./coverage/instrumenter.mjs";
 import { adoptEnvironment } from "./environment.mjs";
 import { loadCompiler } from "./load.mjs";
 import { choosePositions } from "./positions.mjs";
@@ -18,9 +17,8 @@ if (process.versions.v8.startsWith("11.")) {
   (await import("node:v8")).setFlagsFromString("--interrupt-budget=600000 --wasm-lazy-validation");
 }
 
-const [compilerFolder] = process.argv.slice(2);
-const { asc, compiler } = await loadCompiler(compilerFolder);
-const binaryen = await binaryenOf(compilerFolder);
+const [compilerFolder, extraCertificates] = process.argv.slice(2);
+const { asc, compiler, binaryen } = await loadCompiler(compilerFolder);
 const isBundled = bundledSources(asc);
 /** @type {import("./compilation.mjs").Toolchain} */
 const toolchain = {
@@ -29,7 +27,7 @@ const toolchain = {
   binaryen,
   positions: choosePositions(compiler, isBundled),
   reuse: reuseParsedSources(compiler, isBundled),
-  transforms: new LoadedTransforms(),
+  transforms: new LoadedTransforms(extraCertificates),
   unusedExpectations: watchForUnusedExpectations(compiler),
 };
 
@@ -42,5 +40,5 @@ for (;;) {
   }
   const build = new Compilation(toolchain, request).run();
   const { reply, bytes } = await settled(build, "a transform waits for a promise that nothing can settle");
-  send({ ...reply, memory: process.memoryUsage.rss() }, bytes);
+  send({ ...reply, memory: process.memoryUsage.rss(), node: process.execPath }, bytes);
 }

@@ -28,15 +28,17 @@ export function reuseParsedSources(compiler, isBundled) {
   /** @type {(this: Parser, text: string | null, path: string, isEntry: boolean) => void} */
   prototype.parseFile = function (text, path, isEntry) {
     const isSpec = isEntry && !path.startsWith("~lib/");
-    if (text === null || isSpec || !reuse.isSafe()) return parseFile.call(this, text, path, isEntry);
-    let file = kept.get(path);
+    if (text === null || isSpec) return parseFile.call(this, text, path, isEntry);
+    const isSafe = reuse.isSafe();
+    if (!isSafe && !isBundled(path, text)) return parseFile.call(this, text, path, isEntry);
+    let file = isSafe ? kept.get(path) : undefined;
     if (!file || file.text !== text || file.isEntry !== isEntry) {
       const parser = isBundled(path, text) ? new LazyParser() : new compiler.Parser();
       if ("options" in this) parser.options = this.options;
       parseFile.call(parser, text, path, isEntry);
       file = { text, isEntry, parser };
       // Whether syntax is an error can depend on the options.
-      if (parser.diagnostics.length === 0) kept.set(path, file);
+      if (isSafe && parser.diagnostics.length === 0) kept.set(path, file);
     }
     replay(file.parser, this);
   };

@@ -26,6 +26,9 @@ const SCRIPT: Script = Script {
     ],
 };
 
+/// With this set, Node takes over twice as long to start. Only a transform can need it, so the worker sees to it later.
+const EXTRA_CERTIFICATES: &str = "NODE_EXTRA_CA_CERTS";
+
 /// A build that takes longer than this is stuck, most likely in a transform.
 const PATIENCE: Duration = Duration::from_secs(300);
 
@@ -94,6 +97,9 @@ impl Worker {
     pub fn start(root: &Path, toolchain: &Toolchain, tenure: Tenure) -> Result<Self, process::Error> {
         let mut command = SCRIPT.command(root)?;
         command.arg(&toolchain.folder);
+        if let Some(file) = env::var_os(EXTRA_CERTIFICATES) {
+            command.arg(file).env(EXTRA_CERTIFICATES, "");
+        }
         let lease = (tenure == Tenure::Resident).then(|| Lease::take(root, toolchain, &command).ok()).flatten();
         let is_worth_keeping = lease.as_ref().is_some_and(|lease| lease.is_inherited);
         let link = match lease {

@@ -1,8 +1,13 @@
 //! Which specs a run takes on, and how much of each.
 
+use std::fs;
+
 use super::history::{History, Scope};
 use crate::results::Shard;
 use crate::settings::Settings;
+
+/// Sizes are counted in steps of this many bytes. Files of like cost keep their order, so their results come out sooner.
+const SIZE_STEP: u64 = 4096;
 
 pub struct Agenda {
     /// In the order in which their results are reported.
@@ -17,8 +22,8 @@ pub struct Agenda {
 pub struct Job {
     pub spec: String,
     pub scope: Scope,
-    /// Higher ones start first.
-    pub priority: u128,
+    /// Higher ones start first: by recorded time, and then by size.
+    pub priority: (u128, u64),
 }
 
 impl Agenda {
@@ -41,7 +46,8 @@ impl Agenda {
                 _ => return None,
             };
             // The longest file decides when a run ends. With `--bail`, it is the first failure that does.
-            let priority = if settings.bail { 0 } else { time.unwrap_or_default() };
+            let size = || fs::metadata(settings.project.root.join(&spec)).map_or(0, |file| file.len()) / SIZE_STEP;
+            let priority = if settings.bail { (0, 0) } else { (time.unwrap_or_default(), size()) };
             Some(Job { spec, scope, priority })
         };
         Self {

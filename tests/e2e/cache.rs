@@ -64,8 +64,8 @@ const { error } = await asc.main([spec, "~lib/assay/entry.ts", "--lib", `${repos
 if (error) throw error;
 "#;
 
-/// Fails if reuse has switched itself off, which would leave the comparison below with nothing to prove.
-const REUSE_IS_ON: &str = r#"
+/// Fails if a short cut has switched itself off, which would leave the comparison below with nothing to prove.
+const SHORT_CUTS_ARE_ON: &str = r#"
 import assert from "node:assert";
 import { pathToFileURL } from "node:url";
 import * as compiler from "assemblyscript";
@@ -75,6 +75,9 @@ reuseParsedSources(compiler, () => true).isSafe = () => true;
 const [first, second] = [new compiler.Parser(), new compiler.Parser()];
 for (const parser of [first, second]) parser.parseFile("function f(): void { g(); }", "~lib/f.ts", false);
 assert(first.sources[0] === second.sources[0]);
+
+const { findBinaryen, splitBinaryen } = await import(pathToFileURL(`${process.argv[2]}/js/compiler/binaryen.mjs`));
+assert(WebAssembly.validate(splitBinaryen(findBinaryen("node_modules/assemblyscript")).wasm));
 "#;
 
 #[test]
@@ -83,7 +86,7 @@ fn reused_trees_give_the_same_bytes_as_a_plain_compile() {
     for compiler in COMPILERS {
         let project = Project::with_compiler(compiler)
             .file("plain.mjs", PLAIN_ASC)
-            .file("reuse.mjs", REUSE_IS_ON)
+            .file("short-cuts.mjs", SHORT_CUTS_ARE_ON)
             .file("shapes.ts", "export * from './shape'; export { Square } from './square';")
             .file("shape.ts", "export class Shape { sides: Map<string, i32> = new Map(); area(): f64 { return 0; } }")
             .file("square.ts", "import { Shape } from './shape'; export class Square extends Shape { side: f64 = 2; }")
@@ -97,7 +100,7 @@ fn reused_trees_give_the_same_bytes_as_a_plain_compile() {
                 uses_shapes("test('c', () => { expect<Shape>(new Square()).toStrictEqual(new Square()); });"),
             );
         project.call(&["--no-run", "--jobs", "1"]).exits(0);
-        for script in ["reuse.mjs", "plain.mjs"] {
+        for script in ["short-cuts.mjs", "plain.mjs"] {
             let mut node = Command::new("node");
             Run::of(node.arg(script).arg(repository()).arg("c.spec.ts").current_dir(&project.root)).exits(0);
         }

@@ -1,6 +1,9 @@
 //! A project's own transforms run, and the cache follows whatever they depend on.
 
-use crate::project::Project;
+use std::io::Write;
+use std::process::Command;
+
+use crate::project::{Project, Run};
 
 const SPEC: &str = r#"test("answer", () => { expect(answer()).toBe(42); });"#;
 
@@ -87,6 +90,39 @@ fn a_tree_that_a_transform_changed_is_not_reused() {
         );
     project.edit("count.ts", "= 0", "= -2");
     project.run(&[]).exits(0).counts(2, 0).says("the transform says hello");
+}
+
+#[test]
+fn a_transform_may_replace_code_of_the_standard_library() {
+    let transform = r#"export default { afterParse({ sources }) {
+  const body = (file, name) =>
+    sources.find((it) => it.internalPath === file).statements.find((it) => it.name?.text === name).body;
+  body("~lib/string", "parseFloat").statements = body("a.spec", "instead").statements;
+} };"#;
+    let spec = "function instead(): f64 { return 7; } test('a', () => { expect(parseFloat('1')).toBe(7); });";
+    let asconfig = r#"{ "options": { "transform": ["./swap.mjs"] } }"#;
+    Project::with_spec(spec).file("asconfig.json", asconfig).file("swap.mjs", transform).run(&[]).exits(0).counts(1, 0);
+}
+
+#[test]
+fn a_transform_trusts_the_users_extra_certificates() {
+    let Ok(openssl) = which::which("openssl") else {
+        // Written past the test harness, which would hide it.
+        return writeln!(std::io::stderr(), "skipped the test of certificates: openssl is not on PATH").unwrap();
+    };
+    let fetching = r#"import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
+const pem = readFileSync("localhost.pem");
+const server = createServer({ key: pem, cert: pem }, (_, response) => response.end("42")).unref();
+await new Promise((listening) => server.listen(0, "127.0.0.1", listening));
+const fetched = await (await fetch(`https://127.0.0.1:${server.address().port}`)).text();"#;
+    let project = answering(fetching, "fetched");
+    let signing =
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1 -keyout key.pem";
+    let certificate = Run::of(Command::new(openssl).args(signing.split(' ')).current_dir(&project.root));
+    project.write("localhost.pem", project.read("key.pem") + &certificate.exits(0).stdout);
+    project.run(&[]).exits(2).says("fetch failed");
+    project.env("NODE_EXTRA_CA_CERTS", "localhost.pem").run(&[]).exits(0).counts(1, 0);
 }
 
 #[test]

@@ -1,9 +1,6 @@
 // Adds coverage to one build, and describes the result to assay.
 
-import { existsSync, realpathSync } from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
-import { pathToFileURL } from "node:url";
 import { Counters } from "./counters.mjs";
 import { countingCompiler } from "./counting.mjs";
 import { Survey } from "./survey.mjs";
@@ -30,17 +27,6 @@ const surveys = new WeakMap();
  * @type {ReturnType<typeof countingCompiler> | undefined}
  */
 let CountingCompiler;
-
-/**
- * The same Binaryen that the compiler in `folder` has loaded. Not every version hands it to transforms.
- * @param {string} folder
- * @returns {Promise<import("./counters.mjs").Binaryen>}
- */
-export async function binaryenOf(folder) {
-  const folders = createRequire(path.join(realpathSync(folder), "package.json")).resolve.paths("binaryen") ?? [];
-  const file = folders.map((it) => path.join(it, "binaryen/index.js")).find(existsSync);
-  return (await import(pathToFileURL(String(file)).href)).default;
-}
 
 export class Instrumenter {
   /**

@@ -3,7 +3,9 @@
 /** @typedef {import("../compilation.mjs").Request} Request */
 
 export class LoadedTransforms {
-  constructor() {
+  /** @param {string} [extraCertificates] A file that Node would have read as it started. */
+  constructor(extraCertificates) {
+    this.extraCertificates = extraCertificates;
     /**
      * Absent until a build has a transform, since watching costs time.
      * @type {import("./watch.mjs").TransformWatch | undefined}
@@ -15,7 +17,9 @@ export class LoadedTransforms {
 
   /** Must be awaited before asc loads them. */
   async startWatching() {
-    this.watch ??= new (await import("./watch.mjs")).TransformWatch();
+    if (this.watch) return this.watch;
+    if (this.extraCertificates) (await import("./certificates.mjs")).trustAlso(this.extraCertificates);
+    this.watch = new (await import("./watch.mjs")).TransformWatch();
     return this.watch;
   }
 

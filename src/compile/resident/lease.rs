@@ -27,21 +27,23 @@ pub struct Lease {
 impl Lease {
     /// Takes the project's resident if it is idle and runs the same as `worker` would, and otherwise starts one.
     pub fn take(root: &Path, toolchain: &Toolchain, worker: &Command) -> io::Result<Self> {
-        let identity = identity(root, toolchain, worker)?;
-        Self::inherit(root, &identity).or_else(|_| Self::start(root, &identity, worker))
+        let setup = identity::setup(root, toolchain, worker)?;
+        Self::inherit(root, &setup, worker).or_else(|_| Self::start(root, &setup, worker))
     }
 
-    fn inherit(root: &Path, identity: &str) -> io::Result<Self> {
+    fn inherit(root: &Path, setup: &str, worker: &Command) -> io::Result<Self> {
         let channel = Channel::new(os::Stream::connect(sockets::path(root)?)?);
         let mut lease = Self { channel, is_inherited: true };
-        lease.order(&Order::Lease(identity.to_owned()))?;
+        let node = identity::node_behind(Path::new(worker.get_program()), root)?;
+        lease.order(&Order::Lease { setup: setup.to_owned(), node })?;
         Ok(lease)
     }
 
-    fn start(root: &Path, identity: &str, worker: &Command) -> io::Result<Self> {
+    fn start(root: &Path, setup: &str, worker: &Command) -> io::Result<Self> {
         let mut command = Command::new(env::current_exe()?);
-        command.current_dir(root).args(["resident", identity]).arg(root);
+        command.current_dir(root).args(["resident", setup]).arg(root);
         command.arg("--").arg(worker.get_program()).args(worker.get_args());
+        command.envs(worker.get_envs().filter_map(|(name, value)| Some((name, value?))));
         let (mut child, stream) = os::spawn_detached(command)?;
         // If it ends before we do, it must not linger in the process table.
         thread::Builder::new().spawn(move || child.wait())?;

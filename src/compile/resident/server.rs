@@ -1,17 +1,18 @@
 //! The resident process itself.
 
 use std::convert::Infallible;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io::{self, PipeReader, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{bail, ensure};
 use clap::Args;
+use serde_json::Value;
 
 use super::sockets::Socket;
-use super::{Answer, Order};
+use super::{Answer, Order, identity};
 use crate::os;
 use crate::process::Channel;
 
@@ -24,9 +25,9 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// What a run tells the resident that it starts.
 #[derive(Args)]
 pub struct Resident {
-    identity: String,
+    setup: String,
     root: PathBuf,
-    program: OsString,
+    program: PathBuf,
     arguments: Vec<OsString>,
 }
 
@@ -52,7 +53,8 @@ impl Resident {
             run = Channel::new(socket.listener.accept()?.0);
             drop(socket);
             let (order, _) = run.receive(PATIENCE)?;
-            ensure!(matches!(order, Order::Lease(wanted) if wanted == self.identity), "another worker is wanted");
+            let Order::Lease { setup, node } = order else { bail!("it was not asked for a lease") };
+            ensure!(setup == self.setup && Some(node) == worker.node, "another worker is wanted");
             ensure!(worker.is_alive()?, "its worker died");
             run.send(&Answer::Done, &[])?;
         }
@@ -64,15 +66,18 @@ struct Worker {
     child: Child,
     channel: Channel,
     printed: PipeReader,
+    program: PathBuf,
+    /// The Node that it runs on, once it has told.
+    node: Option<String>,
 }
 
 impl Worker {
-    fn spawn(program: &OsStr, arguments: &[OsString]) -> io::Result<Self> {
+    fn spawn(program: &Path, arguments: &[OsString]) -> io::Result<Self> {
         let (printed, writer) = io::pipe()?;
         let mut command = Command::new(program);
         command.args(arguments).stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
         let (child, stream) = os::spawn_with_channel(&mut command)?;
-        Ok(Self { child, channel: Channel::new(stream), printed })
+        Ok(Self { child, channel: Channel::new(stream), printed, program: program.to_owned(), node: None })
     }
 
     /// Between builds, the only thing to be read from a worker is the end of its channel.
@@ -87,10 +92,13 @@ impl Worker {
             match run.receive(PATIENCE)? {
                 (Order::ToWorker(message), bytes) => self.channel.send(&message, &bytes)?,
                 (Order::Release, _) => return Ok(()),
-                (Order::Lease(_), _) => bail!("it is leased already"),
+                (Order::Lease { .. }, _) => bail!("it is leased already"),
             }
             self.pass_on_printing(run)?;
-            let (reply, bytes) = self.channel.receive(PATIENCE)?;
+            let (reply, bytes): (Value, _) = self.channel.receive(PATIENCE)?;
+            if let (None, Some(node)) = (&self.node, reply["node"].as_str()) {
+                self.node = identity::node_started(&self.program, Path::new(node)).ok();
+            }
             run.send(&Answer::FromWorker(reply), &bytes)?;
         }
     }
