@@ -1,6 +1,8 @@
 //! Saves and restores a guest's memory. Its static data grows with the number of tests, so copying all of it for each
 //! test would take quadratic time. A large memory is mapped from a file instead, and only touched pages cost anything.
 
+use std::borrow::Cow;
+use std::ops::Range;
 use std::rc::Rc;
 
 use wasmtime::{AsContextMut, Memory};
@@ -13,11 +15,15 @@ const QUICK_TO_COPY: usize = 256 << 10;
 /// Up to this many, asking which pages were written is quicker too.
 const QUICK_TO_SEARCH: usize = 16 << 20;
 
+/// The bytes at an address. All that are only zeros share theirs.
+type Patch = (usize, Cow<'static, [u8]>);
+const PATCH_SIZE: usize = 4096;
+
 pub struct MemoryImage {
     pages: u64,
     base: Option<Rc<PageFile>>,
-    /// What goes on top of the base, by address.
-    patches: Vec<(usize, Box<[u8]>)>,
+    /// What goes on top of the base.
+    patches: Vec<Patch>,
 }
 
 pub struct GuestMemory {
@@ -43,13 +49,13 @@ impl GuestMemory {
         {
             changed.push(base.length()..visible);
             if changed.iter().map(ExactSizeIterator::len).sum::<usize>() <= QUICK_TO_COPY {
-                let patches = changed.into_iter().map(|range| (range.start, bytes[range].into())).collect();
+                let patches = changed.into_iter().flat_map(|range| patches_for(bytes, range)).collect();
                 return MemoryImage { pages, base: Some(Rc::clone(base)), patches };
             }
         }
         match (visible > QUICK_TO_COPY).then(|| PageFile::new(bytes)) {
             Some(Ok(base)) => MemoryImage { pages, base: Some(Rc::new(base)), patches: Vec::new() },
-            _ => MemoryImage { pages, base: None, patches: vec![(0, (&*bytes).into())] },
+            _ => MemoryImage { pages, base: None, patches: patches_for(bytes, 0..visible).collect() },
         }
     }
 
@@ -65,8 +71,13 @@ impl GuestMemory {
             unsafe { base.map_over(self.memory.data_mut(store.as_context_mut())) }?;
             self.mapped = Some(Rc::clone(base));
         }
-        for (address, bytes) in &image.patches {
-            self.memory.write(&mut store, *address, bytes)?;
+        let bytes = self.memory.data_mut(store.as_context_mut());
+        for (address, patch) in &image.patches {
+            let target = &mut bytes[*address..][..patch.len()];
+            // A page that is only read needs no memory of its own, and giving it some interrupts every other core.
+            if *target != **patch {
+                target.copy_from_slice(patch);
+            }
         }
         Ok(self.memory.size(&store) - image.pages)
     }
@@ -81,6 +92,14 @@ impl GuestMemory {
                 && written.into_iter().all(|page| base.read(page.start, &mut bytes[page]).is_ok())
         })
     }
+}
+
+fn patches_for(bytes: &[u8], range: Range<usize>) -> impl Iterator<Item = Patch> {
+    static EMPTY: [u8; PATCH_SIZE] = [0; PATCH_SIZE];
+    let copies = bytes[range.clone()].chunks(PATCH_SIZE);
+    range
+        .step_by(PATCH_SIZE)
+        .zip(copies.map(|part| if part == EMPTY { Cow::from(&EMPTY) } else { part.to_vec().into() }))
 }
 
 #[cfg(test)]
