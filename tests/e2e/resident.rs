@@ -11,12 +11,13 @@ use tempfile::TempDir;
 
 use crate::project::{Project, Run, eventually};
 
-/// Tells which worker ran it and gives the spec the variable `NUMBER`, or with `HANG` hangs.
+/// Tells which worker ran it and gives the spec the variable `NUMBER`, or with `HANG` hangs. `HOARD` takes a GiB.
 const TRANSFORM: &str = r#"const atLoad = process.env.AT_LOAD ?? 0;
 export default class {
   afterParse(parser) {
     console.log(`worker ${process.pid} of ${process.ppid} .`);
     if (process.env.HANG) Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 150_000);
+    if (process.env.HOARD) globalThis.hoard = Buffer.alloc(2 ** 30, 1);
     parser.parseFile(`@global export function chosen(): i32 { return ${process.env.NUMBER ?? 1} + ${atLoad}; }`, "generated.ts", true);
   }
 }"#;
@@ -156,6 +157,14 @@ fn none_is_left_in_ci_or_when_asked() {
     let project = project_in(&temporary);
     assert!(Processes::of(compile_with(&project, "CI", "true").exits(0)).are_gone());
     assert!(Processes::of(project.run(&["--no-daemon"]).exits(0)).are_gone());
+}
+
+#[test]
+fn one_that_has_grown_too_large_is_not_kept() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary);
+    let grown = Processes::of(compile_with(&project, "HOARD", "1").exits(0));
+    eventually("it ends", || grown.are_gone());
 }
 
 #[test]
