@@ -33,6 +33,10 @@ export class Bridge {
   constructor(engine, bytes) {
     this.#engine = engine;
     this.#bytes = bytes;
+    // as-harness's methods are closures, so a wrapper may copy them or call them without their object.
+    for (const [name, { value }] of Object.entries(Object.getOwnPropertyDescriptors(Bridge.prototype))) {
+      if (name !== "constructor") Object.assign(this, { [name]: value.bind(this) });
+    }
   }
 
   static {

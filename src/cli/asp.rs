@@ -87,6 +87,7 @@ impl Asp {
                 logo: !self.no_logo,
                 config: settings.project.config_file.clone(),
                 compiler_version: workers.toolchain().map_or_else(|_| "none".to_owned(), |it| it.version.clone()),
+                coverage: settings.project.config.coverage.clone(),
             }));
         })
     }

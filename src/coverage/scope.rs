@@ -44,7 +44,8 @@ impl Scope {
             globs.push(DEFAULT_SOURCES.to_owned());
         }
         let mut sources = discovery::expand_all(root, &globs, Ignored::Skip)?;
-        sources.retain(|path| path.ends_with(".ts") && self.holds(path));
+        let is_dependency = |path: &str| path.split('/').any(|folder| folder == "node_modules");
+        sources.retain(|path| path.ends_with(".ts") && !is_dependency(path) && self.holds(path));
         Ok(sources)
     }
 }

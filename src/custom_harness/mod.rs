@@ -32,7 +32,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 /// How long its `exit` listeners may take.
 const FAREWELL: Duration = Duration::from_secs(3);
 
-const NO_FRAMES: &str = "This harness never called createHarness of @as-harness/js, @as-harness/wasmtime or \
+const NO_FRAMES: &str = "This harness never ran the module on @as-harness/js, @as-harness/wasmtime or \
     @as-harness/wazero. If it runs the module itself: assay's modules do not have as-harness's exports, and write none \
     of its binary event frames. Wrap one of those three instead, as docs/custom-harnesses.md in assay describes.";
 

@@ -17,8 +17,13 @@ fn text(rendered: anyhow::Result<Vec<u8>>) -> String {
 
 fn console(detail: Detail) -> String {
     let run = sample::run();
-    let console =
-        AspConsole { detail, logo: false, config: Some("/a/config.js".into()), compiler_version: "0.28".into() };
+    let console = AspConsole {
+        detail,
+        logo: false,
+        config: Some("/a/config.js".into()),
+        compiler_version: "0.28".into(),
+        coverage: Vec::new(),
+    };
     let files = run.files.iter().map(Event::FileFinished);
     let events = [Event::RunStarted { files: 4 }].into_iter().chain(files).chain([Event::RunFinished(&run)]);
     let text: String = events.map(|event| console.text(event)).collect();

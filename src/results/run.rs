@@ -22,6 +22,7 @@ pub struct FileResult {
     /// Absent when no test has fresh state.
     pub planning: Option<Planning>,
     pub snapshots: snapshot::Tally,
+    pub snapshot_claims: Vec<snapshot::Claim>,
     /// Moves into the run's coverage once all files have finished.
     pub coverage: Option<Coverage>,
     pub started: SystemTime,
@@ -60,6 +61,7 @@ impl FileResult {
             root: Node::empty_root(),
             planning: None,
             snapshots: snapshot::Tally::default(),
+            snapshot_claims: Vec::new(),
             coverage: None,
             started: SystemTime::now(),
             duration: Duration::ZERO,

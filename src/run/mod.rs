@@ -21,6 +21,7 @@ use crate::compile::{Compiler, Workers};
 use crate::report::Reporter;
 use crate::results::{Event, FileResult, RunResult, Tally};
 use crate::settings::Settings;
+use crate::snapshot;
 
 /// Runs the specs that `settings` select, and tells `reporters` as it goes.
 ///
@@ -55,6 +56,7 @@ pub(crate) fn execute(
     history.record(settings, &files);
 
     let mut problems = audience.take_problems();
+    problems.extend(snapshot::clashes(&files));
     let is_filtered = !settings.traversal.filter.is_empty();
     if !agenda.is_partial && !settings.pass_with_no_tests && (settings.run_tests || files.is_empty()) {
         problems.extend(nothing_ran(&files, is_filtered));

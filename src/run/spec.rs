@@ -34,8 +34,11 @@ impl<'a> LoadedSpec<'a> {
         starting: Starting<'_>,
         file: &mut FileResult,
     ) -> Result<(), FileError> {
+        let snapshots =
+            snapshot::Preview::new(&self.settings.project.root, &file.path, self.settings.snapshots).map(Arc::new);
         let Traversed { root, planning, warnings } = self.once_for_good(|spec| {
-            let options = traversal::Options { bail: options.bail.tentative(), ..options.clone() };
+            let options =
+                traversal::Options { bail: options.bail.tentative(), snapshots: snapshots.clone(), ..options.clone() };
             traversal::traverse(&|| spec.program(), &options, starting)
         })?;
         (file.root, file.planning) = (root, planning);

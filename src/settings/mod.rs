@@ -124,6 +124,7 @@ impl Settings {
                 },
             },
             traversal: traversal::Options {
+                snapshots: None,
                 filter: Filter { test: options.test.clone(), group: options.group.clone(), ..Filter::default() },
                 cores: Cores::new(jobs),
                 bail: Bail::default(),

@@ -3,6 +3,8 @@
 mod aspect;
 mod harness;
 mod ledger;
+mod preview;
+mod sharing;
 mod store;
 mod syntax;
 #[cfg(test)]
@@ -16,6 +18,8 @@ use std::sync::Mutex;
 use serde::{Deserialize, Serialize};
 
 use self::ledger::Ledger;
+pub use self::preview::Preview;
+pub use self::sharing::{Claim, clashes};
 use self::store::{Error, Store};
 use self::tree::{NodeId, Recorded, Tree};
 use crate::results::{Failure, Family, FileError, FileResult};
@@ -55,6 +59,7 @@ struct Outcome {
     tally: Tally,
     failures: HashMap<NodeId, Vec<Failure>>,
     warnings: Vec<String>,
+    claims: Vec<Claim>,
 }
 
 /// Where a spec's snapshots may be stored, from the project's root.
@@ -79,7 +84,7 @@ pub fn settle(root: &Path, file: &mut FileResult, mode: Mode) {
             node.fail(failure);
         }
     });
-    file.snapshots = outcome.tally;
+    (file.snapshots, file.snapshot_claims) = (outcome.tally, outcome.claims);
     file.warnings.append(&mut outcome.warnings);
 }
 
@@ -91,18 +96,22 @@ fn settle_family(
     mode: Mode,
     outcome: &mut Outcome,
 ) -> Result<(), Error> {
-    // as-harness stores a snapshot with the file that holds the call.
-    let mut by_source = BTreeMap::from([(spec, Vec::new())]);
-    for (node, snapshot) in tree.recorded(family) {
-        let caller = (family == Family::AsHarness).then(|| snapshot.stack.project_file()).flatten();
-        by_source.entry(caller.unwrap_or(spec)).or_default().push((node, snapshot));
-    }
-    by_source.into_iter().try_for_each(|(source, recorded)| {
+    by_source(spec, tree, family).into_iter().try_for_each(|(source, recorded)| {
         // Specs that share a helper share its snapshot file, so they take turns at rewriting it.
         static REWRITING: Mutex<()> = Mutex::new(());
         let _turn = (family == Family::AsHarness && mode == Mode::Update).then(|| lock(&REWRITING));
         settle_source(root, source, tree, &recorded, family, mode, outcome)
     })
+}
+
+/// as-harness stores a snapshot with the file that holds the call.
+fn by_source<'a>(spec: &'a str, tree: &Tree<'a>, family: Family) -> BTreeMap<&'a str, Vec<Recorded<'a>>> {
+    let mut by_source = BTreeMap::from([(spec, Vec::new())]);
+    for (node, snapshot) in tree.recorded(family) {
+        let caller = (family == Family::AsHarness).then(|| snapshot.stack.project_file()).flatten();
+        by_source.entry(caller.unwrap_or(spec)).or_default().push((node, snapshot));
+    }
+    by_source
 }
 
 fn settle_source<'a>(
@@ -125,6 +134,9 @@ fn settle_source<'a>(
         Family::AsPect => aspect::plan(tree, recorded, &store.entries),
         Family::AsHarness => harness::plan(tree, recorded, &store.entries),
     };
+    if family == Family::AsHarness && mode == Mode::Update {
+        outcome.claims.extend(sharing::claims(&store.path, &plan.entries));
+    }
     if Ledger::new(tree, &mut store, mode, outcome).settle(plan) {
         store.write(root)?;
     }

@@ -24,6 +24,7 @@ pub enum Error {
     Write { path: String, cause: io::Error },
 }
 
+#[derive(Debug)]
 pub struct Store {
     pub family: Family,
     /// Relative to the project's root, with forward slashes.

@@ -15,6 +15,7 @@ mod shared;
 mod tests;
 
 use std::num::NonZeroUsize;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub use self::bail::Bail;
@@ -26,6 +27,7 @@ pub use self::leaks::Census;
 use crate::harness::SavedState;
 use crate::host::{Callback, Observed, Scene};
 use crate::results::{Cause, FileError, Node, Planning};
+use crate::snapshot;
 
 /// Groups and tests may nest this deep.
 pub const MAX_DEPTH: usize = 200;
@@ -79,6 +81,7 @@ pub struct Options {
     pub shuffle: Option<u64>,
     pub forbid_focus: bool,
     pub detect_leaks: bool,
+    pub snapshots: Option<Arc<snapshot::Preview>>,
 }
 
 #[derive(Clone, Copy)]

@@ -249,7 +249,11 @@ fn as_pects_key_and_target_work_beside_a_transform_whose_code_has_no_points() {
         .file("as-pect.asconfig.json", asconfig)
         .file("generate.mjs", transform)
         .file("assembly/__tests__/sign.spec.ts", spec);
-    project.call(&["asp", "--report", "lcov=lcov.info"]).exits(0).says("Coverage Report:");
+    project
+        .call(&["asp", "--report", "lcov=lcov.info"])
+        .exits(0)
+        .says("Using coverage: assembly/**/*.ts")
+        .says("Coverage Report:");
     let lcov = project.read("lcov.info");
     assert_eq!(measured_files(&lcov), ["assembly/sign.ts"]);
     assert!(lcov.contains("FNDA:1,sign\nFNF:1\n"), "{lcov}");

@@ -82,6 +82,14 @@ fn each_shape_of_module_loads_and_is_called_once_for_each_file() {
 }
 
 #[test]
+fn a_wrapper_may_copy_or_detach_the_built_in_methods() {
+    let project = Project::new().file("a.test.ts", PASSING);
+    for body in ["return ({ ...inner }).start();", "const { start } = inner; return start();"] {
+        wrapped(&project, body, &[]).exits(0).counts(1, 0);
+    }
+}
+
+#[test]
 fn a_harness_that_cannot_load_says_why() {
     let project = Project::new()
         .file("a.test.ts", PASSING)

@@ -64,6 +64,14 @@ test.sequential("serial 2", () => {});
 "#;
 
 #[test]
+fn a_hook_cannot_skip_a_test_that_has_failed() {
+    let spec = r#"import { test, afterEach } from "node:test";
+        afterEach((t) => { t.skip(); });
+        test("broken", (t) => { t.assert.equal(40 + 2, 7); });"#;
+    Project::with_spec(spec).run(&[]).exits(1).failed("broken", &["42"]);
+}
+
+#[test]
 fn blocked_tests_and_the_plan_show_in_the_reports() {
     let project = Project::new().file("a.test.ts", PLANNED);
     let reports = ["--report", "json=out.json", "--report", "junit=out.xml", "--report", "tap=out.tap"];

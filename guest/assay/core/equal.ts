@@ -52,7 +52,15 @@ export function compare<T>(left: T, right: T, walk: Walk): bool {
     const visit = walk.find(leftAddress, rightAddress, isManaged<T>());
     if (!visit.mark) {
       walk.queue(visit, 1, (visit: Visit, walk: Walk): bool => {
-        return compareContents(changetype<nonnull<T>>(visit.left), changetype<nonnull<T>>(visit.right), walk);
+        const left = changetype<nonnull<T>>(visit.left);
+        if (isDefined(__assayMembers) && (left instanceof Set || left instanceof Map)) {
+          // Under as-harness's rules, a subclass of these is a class like any other.
+          if (walk.rules != Rules.Overloads) {
+            if (!sameClass(visit.left, visit.right)) return false;
+            if (isDefined(left.__assayEquals)) return left.__assayEquals(visit.right, walk);
+          }
+        }
+        return compareContents(left, changetype<nonnull<T>>(visit.right), walk);
       });
     }
     return true;

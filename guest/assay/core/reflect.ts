@@ -21,6 +21,10 @@ const enum Kind {
 /** More than the host holds of one value, so it never takes a list that was cut here for a whole one. */
 @inline const MAX_ITEMS = 8_000_001;
 
+/** Getters that return new objects may do so without end, so a failure report shows only a few beyond some depth. */
+@inline const NEAR_GETTERS = 3;
+@inline const FAR_OBJECTS = 1000;
+
 /**
  * Returns the host's id for a copy of `value`.
  * For a failure report be `lenient`: a getter that throws must not hide the assertion that failed.
@@ -52,6 +56,7 @@ export function reflect<T>(value: T, lenient: bool = true): i32 {
 @lazy let unfinished: Walk | null = null;
 
 function finish(id: i32, walk: Walk, lenient: bool): i32 {
+  walk.patience = lenient ? FAR_OBJECTS : u32.MAX_VALUE;
   if (lenient) {
     do unfinished = walk;
     while (!tryCall(resume));
@@ -130,8 +135,18 @@ function reflectBytes(start: usize, count: i32, id: i32): void {
 
 /** `role` is `field` or `getter`. */
 export function reflectMember<T>(id: i32, role: string, name: string, value: T, walk: Walk): void {
-  pushValue(id, reflectPart<T>(value, walk));
+  const before = walk.last;
+  addMember(id, role, name, reflectPart<T>(value, walk), before, walk);
+}
+
+function addMember(id: i32, role: string, name: string, part: i32, before: Visit, walk: Walk): void {
+  pushValue(id, part);
   pushKey(id, reference(Kind.String, changetype<usize>(name), role, false, true));
+  // Comparing the text would cost every spec the compiling of `==`.
+  const isGetter = role.length == "getter".length;
+  if (!isGetter || walk.last == before || ++walk.last.getters <= NEAR_GETTERS) return;
+  if (walk.patience) walk.patience--;
+  else walk.last.step = null;
 }
 
 // as-harness lets a class list its own members, in a method that is told neither the object's id nor the walk.

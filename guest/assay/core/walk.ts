@@ -19,6 +19,8 @@ export const enum Rules {
 export class Visit {
   /** Zero until it is queued. Reflection keeps the object's id here, plus one. */
   mark: i32;
+  /** How many getters lie on the way to it, in reflection. */
+  getters: i32;
   /** Absent once it has been taken. */
   step: Step | null;
   next: Visit | null;
@@ -43,6 +45,8 @@ export class Walk {
   /** The visit whose step was taken last. */
   reached: Visit;
   rules: Rules;
+  /** How many more objects reflection may look into that lie behind a long chain of getters. */
+  patience: u32;
 
   constructor() {
     const root = new Visit(0, 0);
@@ -75,6 +79,7 @@ export class Walk {
   queue(visit: Visit, mark: i32, step: Step | null): void {
     visit.mark = mark;
     visit.step = step;
+    visit.getters = this.reached.getters;
     this.last.next = visit;
     this.last = visit;
   }

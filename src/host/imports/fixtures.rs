@@ -5,6 +5,7 @@ use std::{fs, io};
 
 use super::Parameter::Text;
 use super::{ASSAY, Call, Import, new_string};
+use crate::files;
 use crate::harness::Guest;
 use crate::host::Stop;
 use crate::results::Cause;
@@ -32,8 +33,8 @@ fn read_fixture(guest: &mut dyn Guest, call: Call) -> Result<f64, Stop> {
     let host = guest.host();
     let stack = host.stack(call.positions);
     let path = folder_for(stack.project_file().unwrap_or(&host.module.name)).join(&name);
-    let text = if stays_inside(&name) { read(&path) } else { Err(Error::Outside) };
-    let shown = path.to_string_lossy().replace('\\', "/");
+    let shown = files::relative(Path::new(""), &path);
+    let text = if stays_inside(&name) { read(Path::new(&shown)) } else { Err(Error::Outside) };
     let text = text.map_err(|error| Cause::Thrown(format!("cannot read the fixture {shown}: {error}")))?;
     new_string(guest, text.strip_prefix('\u{feff}').unwrap_or(&text), string_class)
 }

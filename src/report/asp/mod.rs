@@ -25,6 +25,8 @@ pub struct AspConsole {
     /// The config file's absolute path, if there is one.
     pub config: Option<PathBuf>,
     pub compiler_version: String,
+    /// The config's globs.
+    pub coverage: Vec<String>,
 }
 
 /// What is printed for each file.
@@ -75,6 +77,9 @@ impl AspConsole {
             page.line(plain, "Using config:", &config.to_string_lossy());
         }
         page.line(plain, "ASC Version:", &self.compiler_version);
+        if !self.coverage.is_empty() {
+            page.line(plain, "[Log]Using coverage:", &self.coverage.join(", "));
+        }
         page
     }
 

@@ -99,7 +99,8 @@ impl<'a> Attempt<'a> {
         let owner_depth = owner.depth();
         let mut observed = self.program.call(callback, Scene { owner, phase, ..self.scene.clone() });
         self.plan = observed.plan.take().or(self.plan.take());
-        self.set_aside = observed.set_aside.or(self.set_aside);
+        // A hook must not excuse a failure that has happened.
+        self.set_aside = observed.set_aside.filter(|_| self.node.failures.is_empty()).or(self.set_aside);
         let is_node = |declaration: &Declaration| matches!(declaration, Declaration::Node(_));
         if phase != Phase::Body && observed.declarations.iter().any(is_node) {
             observed.declarations.retain(|declaration| !is_node(declaration));

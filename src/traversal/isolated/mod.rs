@@ -82,7 +82,9 @@ fn run_stages(context: Context<'_>, runner: &mut Runner<'_>, discovery: &mut Dis
         results.sort_by_key(|(test, _)| outline.node_index(*test));
 
         for (test, ran) in results {
+            let will_fail = context.options.snapshots.as_ref().is_some_and(|snapshots| snapshots.fails(&ran.0));
             let verdict = match discovery.record(test, ran) {
+                Status::Passed if will_fail => Verdict::Failed,
                 Status::Passed => Verdict::Passed,
                 Status::Skipped(_) | Status::Todo => Verdict::SetAside,
                 Status::Failed | Status::NotRun | Status::Blocked(_) => Verdict::Failed,

@@ -43,12 +43,36 @@ fn snapshots_are_stored_with_the_file_that_holds_the_call() {
 }
 
 #[test]
+fn specs_that_share_a_helper_must_agree_on_its_snapshots() {
+    let helper = r#"import { snapshot } from "uvu/assert"; export function record(n: i32): void { snapshot(n, "n"); }"#;
+    let spec = r#"import { test } from "uvu"; import { record } from "./helper"; test("t", () => { record(1); });"#;
+    let project = Project::new().file("helper.ts", helper).file("a.test.ts", spec).file("b.test.ts", spec);
+    project.run(&["-u"]).exits(0);
+    for other in ["record(2);", "record(1); record(1);"] {
+        project.write("b.test.ts", spec.replace("record(1);", other));
+        project.run(&["-u"]).exits(1).says("a.test.ts and b.test.ts record different snapshots as `n`");
+    }
+}
+
+#[test]
+fn a_wrong_snapshot_blocks_what_depends_on_its_test() {
+    let spec = r#"import { test } from "as-harness"; import { snapshot } from "uvu/assert";
+        const first = test("first", () => { snapshot(1); });
+        test("second", () => {}).dependsOn(first);"#;
+    let project = Project::new().file("a.test.ts", spec);
+    project.run(&["-u"]).exits(0);
+    project.run(&[]).exits(0).counts(2, 0);
+    project.edit("a.test.ts", "snapshot(1)", "snapshot(2)");
+    project.run(&[]).failed("first", &["snapshot mismatch"]).says("blocked by prerequisite");
+}
+
+#[test]
 fn fixtures_mirror_the_calling_file_and_stay_inside() {
     let spec = r#"
         import { test } from "uvu";
         import { fixture, is, throws } from "uvu/assert";
         import { load } from "../lib/helper";
-        test("reads", () => { is(fixture("sub/../text é.txt"), "é😀\r\n"); is(load(), "helper"); });
+        test("reads", () => { is(fixture("absent/../text é.txt"), "é😀\r\n"); is(load(), "helper"); });
         test("catches", () => { throws(() => { fixture("absent"); }); });
         test("missing", () => { fixture("absent"); });
         test("climbs", () => { fixture("../lib/own.txt"); });

@@ -13,6 +13,8 @@ class Dog extends Animal {}
 class Cat extends Animal { lives: i32 = 9; }
 class Pack extends Set<i32> implements Pet { constructor(member: i32) { super(); this.add(member); } legs(): i32 { return 0; } }
 class Herd extends Array<i32> implements Pet { constructor(member: i32) { super(); this.push(member); } legs(): i32 { return 0; } }
+class Cache extends Map<string, i32> { constructor(public limit: i32) { super(); } }
+class Signed { constructor(public x: i32) {} get negated(): Signed { return new Signed(-this.x); } get all(): Signed[] { return [new Signed(0)]; } }
 class Listener { constructor(public callback: (() => i32) | null) {} }
 function one(): i32 { return 1; }
 class Keyed {
@@ -63,6 +65,10 @@ const PASSING: &[&str] = &[
     r#"jest(map(["a"])).toContain("a"); jest(set([[1]])).not.toContain([1]); jest(set([[1]])).toContainEqual([1]); jest(floats(0.1)).toContain(0.1)"#,
     "jest<u8[]>([1]).not.toContain(257); jest([NaN]).toContain(NaN); jest(set([1])).toHaveLength(1); jest<string | null>(null).not.toHaveLength(0)",
     r#"jest<Array<string | null>>(["a", null]).toContain<string | null>(null); jest<Animal[]>([new Dog("a")]).toContainEqual(new Dog("a"))"#,
+    r#"jest<Array<string | null>>(["a", null]).toContain(null); jest(["a"]).not.toContain(null); jest(["a"]).not.toContain(new Dog("a"))"#,
+    r#"const dog = new Dog("a"); jest([dog]).toContain<Pet>(dog); jest([dog]).toContainEqual<Animal>(new Dog("a")); jest([dog]).not.toContainEqual<Animal>(new Cat("a"))"#,
+    "deep(new Cache(1), new Cache(1)); notDeep(new Cache(1), new Cache(2)); notDeep(new Pack(1), new Pack(2)); notDeep<Map<string, i32>>(new Cache(1), map([]))",
+    r#"equal(-16, "-0x10"); notEqual(16, "-0x10"); notEqual<i64, f64>(i64.MAX_VALUE, 2.0 ** 63); notEqual<f64, u64>(2.0 ** 64, u64.MAX_VALUE)"#,
 ];
 
 #[test]
@@ -77,6 +83,7 @@ fn rules_hold_on_every_compiler() {
     spec.fails("expect(new Listener(null)).toStrictEqual(new Listener(one))", &["callback", "[Function", "null"]);
     spec.fails("deep(view(1), view(2))", &["at [2]"]);
     spec.fails("expect<ArrayBufferView>(floats(1)).toStrictEqual(floats(2))", &["at [2]"]);
+    spec.fails("expect(new Signed(40 + 2)).toBe(new Signed(7))", &["at .x", "42"]);
     let specs = [spec];
     for compiler in COMPILERS {
         check(compiler, &specs);

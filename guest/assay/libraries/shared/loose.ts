@@ -28,8 +28,8 @@ function spells<T>(text: string, value: T): bool {
 /** NaN unless all of the text is a number. */
 function toNumber(text: string): f64 {
   if (!text.length) return 0;
-  if (isHex(text)) return skip(text, 2, "0123456789abcdefABCDEF") == text.length ? parseInt(text, 16) : NaN;
   const start = skipSign(text, 0);
+  if (isHex(text)) return skip(text, start + 2, "0123456789abcdefABCDEF") == text.length ? parseInt(text, 16) : NaN;
   if (text.slice(start) == "Infinity") return text.startsWith("-") ? -Infinity : Infinity;
   let end = skip(text, start, DIGITS);
   let digits = end - start;
@@ -48,7 +48,8 @@ function toNumber(text: string): f64 {
 @inline const DIGITS = "0123456789";
 
 function isHex(text: string): bool {
-  return text.length > 2 && (text.startsWith("0x") || text.startsWith("0X"));
+  const start = skipSign(text, 0);
+  return text.length > start + 2 && (text.startsWith("0x", start) || text.startsWith("0X", start));
 }
 
 function skipSign(text: string, index: i32): i32 {

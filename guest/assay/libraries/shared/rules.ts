@@ -33,9 +33,15 @@ export function deeplyEqual<T>(actual: T, expected: T): bool {
 export function sameNumber<A, E>(actual: A, expected: E): bool {
   if (!equal<f64>(<f64>actual, <f64>expected)) return false;
   // An f64 has too few digits to tell large integers apart.
-  if (isInteger<A>() && sizeof<A>() == 8) return actual == <A>expected;
-  else if (isInteger<E>() && sizeof<E>() == 8) return <E>actual == expected;
+  if (isInteger<A>() && sizeof<A>() == 8)
+    return actual == <A>expected && (!isFloat<E>() || isInRange<A>(<f64>expected));
+  else if (isInteger<E>() && sizeof<E>() == 8) return sameNumber<E, A>(expected, actual);
   else return true;
+}
+
+/** Converting a float that is just too large for a 64-bit integer gives the largest one. */
+function isInRange<T>(value: f64): bool {
+  return value < (isSigned<T>() ? 9223372036854775808.0 : 18446744073709551616.0);
 }
 
 export function typeName<T>(): string {
@@ -80,10 +86,15 @@ export function holds<T, E>(collection: T, item: E, deeply: bool): bool {
 }
 
 function isItem<T, E>(element: T, item: E, deeply: bool): bool {
-  if (isReference<T>()) {
+  if (isReference<T>() && !isReference<E>()) {
+    // The literal `null` is a usize.
+    if (isInteger<E>() && !isSigned<E>() && sizeof<E>() == sizeof<usize>()) return nullish<T>(element) && !item;
+    else return ERROR("A collection of references cannot contain a number.");
+  } else if (isReference<T>()) {
     if (nullish<T>(element) || !changetype<usize>(item)) return changetype<usize>(element) == changetype<usize>(item);
     const left = changetype<nonnull<T>>(element);
-    const right: nonnull<T> = changetype<nonnull<E>>(item);
+    const right = changetype<nonnull<T>>(item);
+    if (isManaged<T>() && !hasClass<E>(item, classOf(changetype<usize>(element)))) return false;
     return deeply ? deeplyEqual(left, right) : strictlyEqual(left, right);
   } else if (isFloat<T>() && isFloat<E>()) {
     // A literal such as 0.1 is an f64, and no f32 equals it exactly.
