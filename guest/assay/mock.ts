@@ -54,7 +54,7 @@ export function callCount<F>(original: F): i32 {
 }
 
 function slotOf<F>(callee: F): u32 {
-  return changetype<usize>(callee) ? load<u32>(changetype<usize>(callee)) : 0;
+  return changetype<usize>(callee) ? firstSlot(load<u32>(changetype<usize>(callee))) : 0;
 }
 
 function install(original: u32, replacement: u32): void {
@@ -87,4 +87,9 @@ function intercept(slot: u32): bool {
 /** The compiler worker puts a return before this one for each function that it cannot redirect. */
 function obstacleTo(slot: u32): Obstacle {
   return Obstacle.None;
+}
+
+/** Likewise for each further declaration of an import, so that all of them share their mocks. */
+function firstSlot(slot: u32): u32 {
+  return slot;
 }

@@ -34,9 +34,11 @@ export class Inputs {
   /**
    * Records whatever is at a path.
    * @param {string} place
+   * @param {boolean} [withKinds] Whether it matters which of a folder's entries are folders.
    */
-  look(place) {
-    if (!this.read(place)) this.list(place);
+  look(place, withKinds) {
+    const names = this.read(place) ? null : this.list(place);
+    if (withKinds) for (const name of names ?? []) this.list(path.join(place, name));
   }
 
   /**
@@ -47,10 +49,20 @@ export class Inputs {
    */
   findPackage(specifier, from) {
     const name = specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
-    const folder = path.resolve(from, "node_modules", name);
-    if (this.read(path.join(folder, "package.json"))) return folder;
+    const manifest = this.findUpwards(`node_modules/${name}/package.json`, from);
+    return manifest && path.dirname(manifest);
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} from
+   * @returns {string | undefined} The nearest such file, in `from` or above it.
+   */
+  findUpwards(name, from) {
+    const file = path.resolve(from, name);
+    if (this.read(file)) return file;
     const above = path.resolve(from, "..");
-    return above === path.resolve(from) ? undefined : this.findPackage(specifier, above);
+    return above === path.resolve(from) ? undefined : this.findUpwards(name, above);
   }
 
   /**

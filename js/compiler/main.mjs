@@ -6,6 +6,7 @@ import { bundledSources } from "./bundled.mjs";
 import { Compilation } from "./compilation.mjs";
 import { adoptEnvironment } from "./environment.mjs";
 import { loadCompiler } from "./load.mjs";
+import { prepareForMocks } from "./mocking.mjs";
 import { choosePositions } from "./positions.mjs";
 import { reuseParsedSources } from "./reuse.mjs";
 import { LoadedTransforms } from "./transforms/loaded.mjs";
@@ -19,6 +20,7 @@ if (process.versions.v8.startsWith("11.")) {
 
 const [compilerFolder, extraCertificates] = process.argv.slice(2);
 const { asc, compiler, binaryen } = await loadCompiler(compilerFolder);
+prepareForMocks(compiler);
 const isBundled = bundledSources(asc);
 /** @type {import("./compilation.mjs").Toolchain} */
 const toolchain = {
@@ -27,7 +29,7 @@ const toolchain = {
   binaryen,
   positions: choosePositions(compiler, isBundled),
   reuse: reuseParsedSources(compiler, isBundled),
-  transforms: new LoadedTransforms(extraCertificates),
+  transforms: new LoadedTransforms(compiler, compilerFolder, extraCertificates),
   unusedExpectations: watchForUnusedExpectations(compiler),
 };
 
@@ -38,6 +40,7 @@ for (;;) {
     send(null);
     process.exit(0);
   }
+  toolchain.transforms.prepareFor(request);
   const build = new Compilation(toolchain, request).run();
   const { reply, bytes } = await settled(build, "a transform waits for a promise that nothing can settle");
   send({ ...reply, memory: process.memoryUsage.rss(), node: process.execPath }, bytes);

@@ -19,17 +19,16 @@ const Obstacle = { inlined: 1, method: 2 };
 
 /**
  * The functions whose body some caller holds a copy of.
- * @type {WeakSet<Instance> | undefined}
+ * @type {WeakSet<Instance>}
  */
-let inlined;
+const inlined = new WeakSet();
 
 /** @param {import("./compilation.mjs").Toolchain} toolchain */
 export function mocking({ compiler, binaryen }) {
   return class {
     /** @param {Program} program */
     afterInitialize(program) {
-      if (!program.filesByName.has(LIBRARY)) return;
-      inlined ??= watchInlining(compiler);
+      if (!hasMocks(program)) return;
       const calls = findCalls(compiler, program);
       for (const { args } of calls) {
         const element = lookUp(compiler, program, args[0]);
@@ -47,17 +46,29 @@ export function mocking({ compiler, binaryen }) {
   };
 }
 
-/** @param {Compiler} compiler */
-function watchInlining(compiler) {
-  const seen = new WeakSet();
+/**
+ * Is called once, before any build.
+ * @param {Compiler} compiler
+ */
+export function prepareForMocks(compiler) {
   const prototype = /** @type {any} */ (compiler.Compiler.prototype);
-  const { makeCallInline } = prototype;
+  const { ensureVarargsStub, makeCallInline } = prototype;
   /** @type {(instance: Instance, ...rest: unknown[]) => unknown} */
   prototype.makeCallInline = function (instance, ...rest) {
-    seen.add(instance);
+    if (hasMocks(instance.program)) inlined.add(instance);
     return makeCallInline.call(this, instance, ...rest);
   };
-  return seen;
+  // asc crashes on an import with default parameters that is used as a value. A mock only needs its slot.
+  /** @param {Instance} instance */
+  prototype.ensureVarargsStub = function (instance) {
+    const isImport = instance.is(compiler.CommonFlags.ModuleImport);
+    return isImport && hasMocks(instance.program) ? instance : ensureVarargsStub.call(this, instance);
+  };
+}
+
+/** @param {Program} program */
+function hasMocks(program) {
+  return program.filesByName.has(LIBRARY);
 }
 
 /**
@@ -126,20 +137,38 @@ function lookUp(compiler, program, name) {
  * @param {Output} output
  */
 function redirectAll(compiler, program, output) {
-  const { module } = output;
   const imports = importsBySource(output);
+  /** @type {Map<string[], number>} */
+  const firstSlots = new Map();
   for (const instance of program.instancesByName.values()) {
     if (!(instance instanceof compiler.Function) || !instance.memorySegment) continue;
     const { buffer, byteOffset } = instance.memorySegment.buffer;
     const slot = new DataView(buffer, byteOffset).getUint32(program.totalOverhead, true);
-    const obstacle = instance.signature.thisType ? Obstacle.method : inlined?.has(instance) && Obstacle.inlined;
+    const obstacle = instance.signature.thisType ? Obstacle.method : inlined.has(instance) && Obstacle.inlined;
+    const names = imports.get(instance.internalName) ?? [instance.internalName];
+    const first = firstSlots.get(names);
     if (obstacle) {
-      const isIt = module.i32.eq(module.local.get(0, output.binaryen.i32), module.i32.const(slot));
-      prepend(output, `${LIBRARY}/obstacleTo`, module.if(isIt, module.return(module.i32.const(obstacle))));
+      answer(output, "obstacleTo", slot, obstacle);
+    } else if (first) {
+      answer(output, "firstSlot", slot, first);
     } else {
-      for (const name of imports.get(instance.internalName) ?? [instance.internalName]) redirect(output, name, slot);
+      firstSlots.set(names, slot);
+      for (const name of names) redirect(output, name, slot);
     }
   }
+}
+
+/**
+ * Has one of the library's functions return `value` for `slot`.
+ * @param {Output} output
+ * @param {string} question
+ * @param {number} slot
+ * @param {number} value
+ */
+function answer(output, question, slot, value) {
+  const { binaryen, module } = output;
+  const isIt = module.i32.eq(module.local.get(0, binaryen.i32), module.i32.const(slot));
+  prepend(output, `${LIBRARY}/${question}`, module.if(isIt, module.return(module.i32.const(value))));
 }
 
 /**

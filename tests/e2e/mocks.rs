@@ -19,6 +19,7 @@ export class Till { static open(): bool { return true; } total(): i32 { return 1
 const SPEC: &str = r#"import { callCount, mock, spy } from "assay";
 import { announce, costs, depth, duty, fee, label, price, quote, rate, tax, Till, twin } from "./shop";
 @external("market", "quote") declare function sameQuote(id: i32): i64;
+@external("market", "alarm") declare function alarm(level: i32 = 3): i32;
 mock(rate, (): f64 => 0.25);
 
 test("imports", () => {
@@ -29,6 +30,11 @@ test("imports", () => {
   expect(callCount(quote) * 10 + callCount(announce)).toBe(21);
 });
 test("another declaration", () => { mock(sameQuote, (id: i32): i64 => 7); expect(price(1)).toBe(9); });
+test("both declarations", () => {
+  mock(sameQuote, (id: i32): i64 => 7); mock(quote, (id: i32): i64 => 8);
+  expect(quote(1) + sameQuote(1)).toBe(16); expect(callCount(sameQuote)).toBe(2);
+});
+test("import with defaults", () => { mock(alarm, (level: i32): i32 => level + 1); expect(alarm()).toBe(4); });
 test("unmocked import", () => { price(1); });
 test("look-alike", () => { mock(tax, (): i32 => 5); expect(tax() * 10 + twin()).toBe(52); });
 test("defaults", () => {
@@ -60,7 +66,7 @@ throws("uncounted", () => { callCount(twin); });
 
 fn check(project: Project, arguments: &[&str]) {
     let run = project.file("a.spec.ts", SPEC).file("shop.ts", SHOP).run(arguments);
-    run.exits(1).counts(13, 5).failed("traps", &["unreachable"]);
+    run.exits(1).counts(15, 5).failed("traps", &["unreachable"]);
     run.failed("unmocked import", &["\"quote\"", "\"market\""]);
     run.failed("hidden inline", &["`duty` cannot be mocked", "inlined"]);
     run.failed("method", &["`Till#total` cannot be mocked", "method"]);

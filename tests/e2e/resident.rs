@@ -92,6 +92,22 @@ fn later_runs_use_the_first_ones_worker_with_their_own_files_and_environment() {
 }
 
 #[test]
+fn a_transform_remembers_nothing_of_an_earlier_run() {
+    let temporary = tempfile::tempdir().unwrap();
+    let project = project_in(&temporary).file("count.cjs", "let count = 0; exports.next = () => ++count;");
+    let counting = |prelude: &str, count| prelude.to_owned() + &TRANSFORM.replace("process.env.NUMBER ?? 1", count);
+    project.write("number.mjs", counting("import { next } from './count.cjs'; let own = 0;", "next() * ++own"));
+    assert_eq!(compile(&project), compile(&project));
+
+    let patching = "import { Parser } from 'assemblyscript'; const { count = () => 0 } = Parser; Parser.count = () => count() + 1;";
+    for transform in [counting(patching, "Parser.count()"), counting("globalThis.n = (globalThis.n ?? 0) + 1;", "n")] {
+        project.write("number.mjs", transform);
+        assert_ne!(compile(&project), compile(&project));
+    }
+    project.call(&["stop"]).exits(0);
+}
+
+#[test]
 fn it_is_replaced_when_it_is_out_of_date_dead_or_deaf() {
     let temporary = tempfile::tempdir().unwrap();
     let project = project_in(&temporary);

@@ -47,6 +47,25 @@ const atLoad = Number(readFileSync("at-load.txt", "utf8"));"#,
 }
 
 #[test]
+fn the_cache_notices_an_optional_module_that_appears() {
+    let optional = r#"import { createRequire } from "node:module";
+const imported = (name) => import(name).then((module) => module.default, () => 0);
+const required = (name) => { try { return createRequire(import.meta.url)(name); } catch { return 0; } };"#;
+    let project = answering(optional, "42 + await imported('./extra.mjs') + required('./more') + required('plug-in')");
+    project.run(&[]).exits(0);
+    project.run(&[]).exits(0).says("1 from the cache");
+    let modules = [
+        ("extra.mjs", "export default 1;"),
+        ("more.json", "1"),
+        ("node_modules/plug-in/index.js", "module.exports = 1;"),
+    ];
+    for (done, (path, text)) in (1..).zip(modules) {
+        project.write(path, text);
+        project.run(&[]).failed("answer", &[&(42 + done).to_string()]);
+    }
+}
+
+#[test]
 fn a_transform_that_runs_another_program_is_never_cached() {
     let project = answering(
         r#"import { execFileSync } from "node:child_process";"#,

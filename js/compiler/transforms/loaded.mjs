@@ -1,16 +1,25 @@
-// A project's own transforms stay loaded for the life of the worker, so it must know when they are out of date.
+// A worker outlives its run, but what a project's own transforms remember must not. Their modules are evaluated anew
+// for each run, and where that would not do, the worker is out of date.
 
 /** @typedef {import("../compilation.mjs").Request} Request */
 
 export class LoadedTransforms {
-  /** @param {string} [extraCertificates] A file that Node would have read as it started. */
-  constructor(extraCertificates) {
+  /**
+   * @param {import("../compilation.mjs").Compiler} compiler
+   * @param {string} compilerFolder
+   * @param {string} [extraCertificates] A file that Node would have read as it started.
+   */
+  constructor(compiler, compilerFolder, extraCertificates) {
+    this.compiler = compiler;
+    this.compilerFolder = compilerFolder;
     this.extraCertificates = extraCertificates;
     /**
      * Absent until a build has a transform, since watching costs time.
      * @type {import("./watch.mjs").TransformWatch | undefined}
      */
     this.watch = undefined;
+    /** @type {unknown[]} */
+    this.unpatched = [];
     /** @type {Request | undefined} */
     this.latest = undefined;
   }
@@ -19,7 +28,8 @@ export class LoadedTransforms {
   async startWatching() {
     if (this.watch) return this.watch;
     if (this.extraCertificates) (await import("./certificates.mjs")).trustAlso(this.extraCertificates);
-    this.watch = new (await import("./watch.mjs")).TransformWatch();
+    this.watch = new (await import("./watch.mjs")).TransformWatch(this.compilerFolder);
+    this.unpatched = patchable(this.compiler);
     return this.watch;
   }
 
@@ -28,11 +38,18 @@ export class LoadedTransforms {
    * @param {Request} request
    */
   isStaleFor(request) {
-    const { watch, latest } = this;
-    this.latest = request;
+    const { watch, latest, unpatched } = this;
     if (!watch || !latest || latest.run === request.run) return false;
     const hasSameOptions = String(latest.arguments.slice(1)) === String(request.arguments.slice(1));
-    return !(hasSameOptions && watch.inputs.complete && watch.unwatched(() => watch.inputs.isUnchanged()));
+    const now = patchable(this.compiler);
+    const isPatched = now.length !== unpatched.length || now.some((part, index) => !Object.is(part, unpatched[index]));
+    return isPatched || !(hasSameOptions && watch.inputs.complete && watch.unwatched(() => watch.inputs.isUnchanged()));
+  }
+
+  /** @param {Request} request */
+  prepareFor(request) {
+    if (this.latest?.run !== request.run) this.watch?.forgetModules();
+    this.latest = request;
   }
 
   /**
@@ -42,4 +59,15 @@ export class LoadedTransforms {
   unwatched(action) {
     return this.watch ? this.watch.unwatched(action) : action();
   }
+}
+
+/**
+ * What a transform could change outside its own modules: the names of the globals, and the compiler's methods.
+ * @param {import("../compilation.mjs").Compiler} compiler
+ */
+function patchable(compiler) {
+  const owners = Object.values(compiler).flatMap((it) => (typeof it === "function" ? [it, it.prototype ?? {}] : []));
+  const members = owners.flatMap((owner) => Object.values(Object.getOwnPropertyDescriptors(owner)));
+  const methods = members.map(({ get, value }) => get ?? value).filter((member) => typeof member === "function");
+  return [...Reflect.ownKeys(globalThis), ...methods];
 }

@@ -3,14 +3,14 @@
 
 import Module, { createRequire, register, syncBuiltinESMExports } from "node:module";
 import path from "node:path";
-import { fileURLToPath } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
 import { Inputs } from "../inputs.mjs";
 
 const require = createRequire(import.meta.url);
 
 /** File functions that depend only on what is at their path, and those that work on what is open already. */
-const LOOKS = /^(readFile|readdir|opendir|createReadStream|open|exists|access|l?stat|realpath|readlink)(Sync)?$/;
+const LOOKS = /^(readFile|readdir|opendir|createReadStream|open|exists|access|l?stat|realpath)(Sync)?$/;
 const HARMLESS = /^(read|readv|write|writev|close|fstat)(Sync)?$|^[A-Z_]/;
 
 /**
@@ -18,12 +18,16 @@ const HARMLESS = /^(read|readv|write|writev|close|fstat)(Sync)?$|^[A-Z_]/;
  * earlier build, so all of it is an input of every later one.
  */
 export class TransformWatch {
-  constructor() {
+  /** @param {string} compilerFolder */
+  constructor(compilerFolder) {
     this.inputs = new Inputs();
     this.isPaused = false;
     const { port1, port2 } = new MessageChannel();
     this.resolutions = port1;
-    register("./resolve-hook.mjs", import.meta.url, { data: port2, transferList: [port2] });
+    this.generation = new Int32Array(new SharedArrayBuffer(4));
+    const compiler = pathToFileURL(`${require("node:fs").realpathSync(compilerFolder)}/`).href;
+    const data = { watch: port2, generation: this.generation, compiler };
+    register("./resolve-hook.mjs", import.meta.url, { data, transferList: [port2] });
     this.watchRequire();
     this.watchFiles(require("node:fs"));
     this.watchFiles(require("node:fs").promises);
@@ -47,12 +51,39 @@ export class TransformWatch {
     }
   }
 
-  /** Takes in the imports that have been resolved since the last call. */
+  /** Has every module evaluated again when it is next asked for. */
+  forgetModules() {
+    Atomics.add(this.generation, 0, 1);
+    for (const file of Object.keys(require.cache)) delete require.cache[file];
+  }
+
+  /** Takes in the imports since the last call. */
   catchUp() {
     for (let next = receiveMessageOnPort(this.resolutions); next; next = receiveMessageOnPort(this.resolutions)) {
       const { specifier, parentURL, url, contents } = next.message;
       const folder = parentURL?.startsWith("file:") ? path.dirname(fileURLToPath(parentURL)) : ".";
-      this.unwatched(() => this.resolved(specifier, folder, fileURLToPath(url), Buffer.from(contents)));
+      this.unwatched(() =>
+        url
+          ? this.resolved(specifier, folder, fileURLToPath(url), Buffer.from(contents))
+          : this.missed(specifier, folder),
+      );
+    }
+  }
+
+  /**
+   * Records where an optional module would appear.
+   * @param {string} specifier
+   * @param {string} folder
+   */
+  missed(specifier, folder) {
+    const given = specifier.startsWith("file:") ? fileURLToPath(specifier) : specifier;
+    if (given.startsWith(".") || path.isAbsolute(given)) {
+      // `require` tries several endings, and the inside of a folder.
+      for (const place of [`${given}/..`, given]) this.inputs.list(path.resolve(folder, place));
+    } else if (given.startsWith("#") || this.inputs.findPackage(given, folder)) {
+      this.inputs.complete = false;
+    } else {
+      this.inputs.findUpwards(`node_modules/${given}/index.js`, folder);
     }
   }
 
@@ -67,6 +98,8 @@ export class TransformWatch {
     this.inputs.read(file, contents);
     if (specifier.startsWith(".")) {
       this.inputs.read(path.resolve(folder, specifier));
+    } else if (specifier.startsWith("#")) {
+      this.inputs.findUpwards("package.json", folder);
     } else if (!path.isAbsolute(specifier) && !specifier.startsWith("file:")) {
       const linked = this.inputs.findPackage(specifier, folder);
       if (linked) this.inputs.read(path.join(linked, path.relative(require("node:fs").realpathSync(linked), file)));
@@ -79,9 +112,15 @@ export class TransformWatch {
     /** @type {(specifier: string, parent?: Module, isMain?: boolean, options?: { paths?: string[] }) => string} */
     loader._resolveFilename = (specifier, parent, isMain, options) =>
       this.unwatched(() => {
-        const file = resolve.call(loader, specifier, parent, isMain, options);
-        if (path.isAbsolute(file)) this.resolved(specifier, options?.paths?.[0] ?? parent?.path ?? ".", file);
-        return file;
+        const folder = options?.paths?.[0] ?? parent?.path ?? ".";
+        try {
+          const file = resolve.call(loader, specifier, parent, isMain, options);
+          if (path.isAbsolute(file)) this.resolved(specifier, folder, file);
+          return file;
+        } catch (error) {
+          this.missed(specifier, folder);
+          throw error;
+        }
       });
   }
 
@@ -92,7 +131,11 @@ export class TransformWatch {
         if (typeof place === "number") return;
         const writes = name.startsWith("open") && !name.startsWith("opendir") && /^[wa]|\+|^[1-9]/.test(options);
         if (!LOOKS.test(name) || writes || options?.recursive) this.inputs.complete = false;
-        else this.inputs.look(path.resolve(place instanceof URL ? fileURLToPath(place) : String(place)));
+        else
+          this.inputs.look(
+            path.resolve(place instanceof URL ? fileURLToPath(place) : String(place)),
+            options?.withFileTypes,
+          );
       });
     }
   }
