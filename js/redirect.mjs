@@ -6,16 +6,18 @@ import Module, { register } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 
+const OUR_FOLDER = new URL(".", import.meta.url).href;
 const FROM_PROJECT = "assay-project:";
 
 /**
  * From now on `import` and `require` of each package name give the module at its URL.
  * @param {Record<string, string>} urls
+ * @param {{ afresh?: boolean }} options Whether the project's modules load again, since Node remembers their failures.
  */
-export async function redirect(urls) {
+export async function redirect(urls, { afresh = false } = {}) {
   const modules = new Map();
   for (const [name, url] of Object.entries(urls)) modules.set(name, await import(url));
-  register(import.meta.url, { data: { urls, project: pathToFileURL("./").href } });
+  register(import.meta.url, { data: { urls, afresh, project: pathToFileURL("./").href } });
 
   // The hooks do not reach `require`, which could not load these modules in any case.
   const loader = /** @type {{ _load(name: string, ...rest: unknown[]): unknown }} */ (/** @type {unknown} */ (Module));
@@ -34,7 +36,7 @@ export async function importFromProject(name) {
   return import(FROM_PROJECT + name);
 }
 
-/** @type {{ urls: Record<string, string>, project: string }} */
+/** @type {{ urls: Record<string, string>, afresh: boolean, project: string }} */
 let settings;
 
 /** @type {import("node:module").InitializeHook<typeof settings>} */
@@ -43,8 +45,11 @@ export function initialize(data) {
 }
 
 /** @type {import("node:module").ResolveHook} */
-export function resolve(name, context, next) {
+export async function resolve(name, context, next) {
   if (Object.hasOwn(settings.urls, name)) return { url: settings.urls[name], shortCircuit: true };
-  if (!name.startsWith(FROM_PROJECT)) return next(name, context);
-  return next(name.slice(FROM_PROJECT.length), { ...context, parentURL: settings.project });
+  if (name.startsWith(FROM_PROJECT))
+    return next(name.slice(FROM_PROJECT.length), { ...context, parentURL: settings.project });
+  const resolved = await next(name, context);
+  const isProjects = resolved.url.startsWith("file:") && !resolved.url.startsWith(OUR_FOLDER);
+  return settings.afresh && isProjects ? { ...resolved, url: `${resolved.url}#afresh` } : resolved;
 }

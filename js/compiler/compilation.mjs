@@ -12,6 +12,7 @@ import { libraries } from "./libraries.mjs";
 import { ClassNames } from "./class-names.mjs";
 import { mocking } from "./mocking.mjs";
 import { reflection } from "./reflection.mjs";
+import { reservedExports } from "./reserved-exports.mjs";
 
 /**
  * @typedef {typeof import("assemblyscript")} Compiler
@@ -114,6 +115,7 @@ export class Compilation {
           libraries(compiler),
           reflection(compiler),
           mocking(this.toolchain),
+          reservedExports(compiler),
           ClassNames,
           positions,
           { afterParse: this.afterParse.bind(this) },

@@ -2,13 +2,15 @@ import { readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { refuseUtf16 } from "../encoding.mjs";
 
+const LOADER = "@assemblyscript/loader";
+
 /**
  * The default export of a config module.
  * @param {string} file
  * @returns {Promise<Record<string, any>>}
  */
 export async function loadConfig(file) {
-  const module = await import(pathToFileURL(file).href).catch((error) => {
+  const module = await importWithLoader(pathToFileURL(file).href).catch((error) => {
     const bytes = readFileSync(file);
     refuseUtf16(file, bytes);
     const text = bytes.toString();
@@ -19,4 +21,19 @@ export async function loadConfig(file) {
   const config = await module.default;
   if (typeof config !== "object" || config === null) throw new TypeError("its default export must be an object");
   return config;
+}
+
+/**
+ * A project may have had the loader only through as-pect. Redirecting it is slow, so that waits for a failure.
+ * @param {string} url
+ */
+async function importWithLoader(url) {
+  try {
+    return await import(url);
+  } catch (error) {
+    if (!(error instanceof Error && /^Cannot find \w+ '([^']+)'/.exec(error.message)?.[1] === LOADER)) throw error;
+    const { redirect } = await import("../redirect.mjs");
+    await redirect({ [LOADER]: import.meta.resolve(LOADER) }, { afresh: true });
+    return import(url);
+  }
 }

@@ -2,7 +2,7 @@
 // If it supplies imports, this process then serves as a `js` harness, since a config can be slow to load.
 
 import { send } from "../channel.mjs";
-import { settled } from "../user-code.mjs";
+import { describeError, settled } from "../user-code.mjs";
 import { loadConfig } from "./load.mjs";
 import { isPlain } from "./plain-hook.mjs";
 
@@ -17,8 +17,20 @@ try {
   if (suppliesImports) import("../harness/serve.mjs").then(({ serve }) => serve(config));
   else process.exit(0);
 } catch (error) {
-  send({ Err: error instanceof Error ? `${error.name}: ${error.message}` : String(error) });
+  send({ Err: await explain(error) });
   process.exit(0);
+}
+
+/**
+ * An error from `import` does not say where the syntax is wrong, but Node's own check does.
+ * @param {unknown} error
+ */
+async function explain(error) {
+  if (!(error instanceof SyntaxError)) return describeError(error);
+  const { spawnSync } = await import("node:child_process");
+  const { stderr } = spawnSync(process.execPath, ["--no-warnings", "--check", process.argv[2]], { encoding: "utf8" });
+  const place = stderr?.includes(error.message) ? `\n${stderr.split("\n\n")[0]}` : "";
+  return describeError(error) + place;
 }
 
 /**

@@ -4,6 +4,7 @@ mod as_harness;
 mod asp;
 mod merge;
 
+use std::fs;
 use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
@@ -101,6 +102,9 @@ fn execute(command: Command) -> anyhow::Result<Exit> {
 
 /// `adjust` has the last word on the settings, for a command line that has ways of its own.
 fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Workers)) -> anyhow::Result<Exit> {
+    if options.shard.is_some() {
+        discard_reports(root, options);
+    }
     let workers = Workers::new(root, options.tenure());
     if options.project.cache(root).is_empty() {
         workers.head_start();
@@ -114,6 +118,17 @@ fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Worke
         report::print_error(&format!("The order was random: repeat it with --shuffle --seed {seed}\n"));
     }
     Ok(result.exit())
+}
+
+/// If a shard cannot start, `merge` must not find the report of an earlier run in its place.
+fn discard_reports(root: &Path, options: &Options) {
+    for target in options.report.iter().filter(|target| target.format == report::Format::Ctrf) {
+        let path = root.join(&target.path);
+        if path.symlink_metadata().is_ok_and(|found| found.is_file()) {
+            // Writing the report will meet the same trouble, and say so.
+            let _ = fs::remove_file(path);
+        }
+    }
 }
 
 fn list(root: &Path, options: &ProjectOptions) -> anyhow::Result<Exit> {

@@ -132,7 +132,7 @@ impl From<Cause> for Trap {
 const UNALIGNED: &str = "unaligned atomic access";
 
 /// The stack that a thread needs to run guests.
-pub const THREAD_STACK: usize = 16 << 20;
+pub const THREAD_STACK: usize = 32 << 20;
 
 /// How many frames of a stack harnesses keep.
 pub const MAX_FRAMES: usize = 100;

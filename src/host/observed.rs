@@ -1,6 +1,6 @@
 //! The facts that the host hands to the traversal after each call into the guest.
 
-use crate::results::{Amendment, Cause, Failure, HookKind, Kind, Mode, Output, RecordedSnapshot, Stack, Traits};
+use crate::results::{Amendment, Failure, HookKind, Kind, Mode, Output, RecordedSnapshot, Stack, Traits};
 
 /// A function object in the guest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,9 +78,5 @@ impl Declared {
     /// Whether it was declared through a library, and so gets fresh state.
     pub fn is_isolated(&self) -> bool {
         self.traits.id != 0
-    }
-
-    pub fn unexpected_pass(&self) -> Failure {
-        Failure { message: self.message.clone(), ..Cause::UnexpectedPass.into() }
     }
 }

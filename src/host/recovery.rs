@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Stop;
+use super::imports::NO_MESSAGE;
 use crate::harness::{Guest, Trap};
 use crate::results::{AbortCall, Cause, Failure, Frame, Stack};
 
@@ -24,6 +25,11 @@ pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointe
         cause => cause,
     };
     let Stop { mut failure, place, located } = stop.unwrap_or_else(|| cause.into());
+    let is_in_runtime = || trap.positions.first().is_some_and(|position| host.module.is_in_runtime(*position));
+    if host.heap.may_be_damaged && is_a_crash(&failure) && is_in_runtime() {
+        failure.cause = Cause::Check("the heap is damaged: an earlier stack overflow stopped the allocator".to_owned());
+    }
+    host.heap.may_be_damaged |= failure.cause == Cause::StackOverflow;
     if !located {
         let module = Arc::clone(&host.module);
         if failure.cause == Cause::Abort {
@@ -47,4 +53,12 @@ pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointe
     }
     host.add_reported_values(&mut failure);
     Err(failure)
+}
+
+/// As opposed to an error that the code means to throw, with words of its own.
+fn is_a_crash(failure: &Failure) -> bool {
+    match failure.cause {
+        Cause::Abort => failure.message.as_ref().is_some_and(|message| message.starts_with(NO_MESSAGE)),
+        _ => matches!(failure.cause, Cause::Unreachable | Cause::OutOfBounds | Cause::BadCall),
+    }
 }

@@ -11,7 +11,7 @@ use crate::coverage::Counters;
 use crate::harness::{Instance, SavedState, Trap};
 use crate::module::export;
 use crate::property;
-use crate::results::Cause;
+use crate::results::{Cause, Stack};
 use crate::traversal::{Census, Program};
 
 pub struct Session<'a> {
@@ -99,6 +99,13 @@ impl Program for Session<'_> {
             property.check(self, self.properties, self.timeout, &mut observed);
         }
         observed
+    }
+
+    fn locate(&mut self, callback: Callback) -> Stack {
+        // A function object starts with its slot in the table.
+        let bytes = self.instance.guest().read(callback.function, 4).ok();
+        let slot = bytes.and_then(|bytes| bytes.try_into().ok()).map(u32::from_le_bytes);
+        Vec::from_iter(slot.and_then(|slot| self.host().module.start_of(slot))).into()
     }
 
     fn may_focus(&mut self) -> bool {

@@ -55,6 +55,11 @@ impl Outline {
         Some(FunctionBody::new(BinaryReader::new(wasm.get(code.clone())?, code.start)))
     }
 
+    pub fn function_at(&self, offset: u32) -> Option<u32> {
+        let defined = self.bodies.partition_point(|code| code.start <= offset as usize).checked_sub(1)?;
+        Some(self.imported_functions + defined as u32)
+    }
+
     pub fn signature(&self, function: u32) -> Option<&FuncType> {
         let ty = self.function_types.get(function.checked_sub(self.imported_functions)? as usize)?;
         self.types.get(*ty as usize)?.as_ref()

@@ -64,6 +64,24 @@ impl Module {
         matches!(opcode, Some(0xa8..=0xab | 0xae..=0xb1))
     }
 
+    /// Whether the place is in the allocator or the collector.
+    pub fn is_in_runtime(&self, position: CodePosition) -> bool {
+        self.prepared().is_ok_and(|prepared| {
+            let innermost = self.original_offsets(prepared, position).first().copied();
+            innermost
+                .and_then(|offset| prepared.outline.function_at(offset))
+                .is_some_and(|it| prepared.outline.is_runtime(it))
+        })
+    }
+
+    /// Where the function in a slot of the table begins, if it is the user's.
+    pub fn start_of(&self, slot: u32) -> Option<Frame> {
+        let outline = &self.prepared().ok()?.outline;
+        let code = outline.bodies.get(outline.table.get(&slot)?.checked_sub(outline.imported_functions)? as usize)?;
+        let frame = self.frame(outline, code.start as u32, true)?;
+        Some(Frame { location: Some(frame.start.clone()?), ..frame })
+    }
+
     /// A place that the guest named itself, with its line if the source map has it, unless it is the library's.
     pub fn reported_location(&self, place: Location) -> Option<Location> {
         (!is_library(&place.path)).then(|| self.location(place.path, place.line, place.column))
@@ -90,8 +108,8 @@ impl Module {
     }
 
     fn frame(&self, outline: &Outline, offset: u32, is_outermost: bool) -> Option<Frame> {
-        let defined = outline.bodies.partition_point(|code| code.start <= offset as usize).checked_sub(1)?;
-        let (function, original) = (outline.imported_functions + defined as u32, &outline.bodies[defined]);
+        let function = outline.function_at(offset)?;
+        let original = &outline.bodies[(function - outline.imported_functions) as usize];
         let name = outline.function_name(function);
         if name.is_some_and(is_hidden) {
             return None;

@@ -133,11 +133,9 @@ impl Found {
 /// Shrinking must not slip from one fault to another.
 fn is_same_fault(left: &Failure, right: &Failure) -> bool {
     let can_strike_anywhere = matches!(left.cause, Cause::Timeout(_) | Cause::StackOverflow | Cause::OutOfMemory);
-    if can_strike_anywhere {
-        discriminant(&left.cause) == discriminant(&right.cause)
-    } else {
-        left.cause == right.cause && left.stack.location() == right.stack.location()
-    }
+    // The rest of a cause may hold the drawn values, as the words of a JavaScript import do.
+    discriminant(&left.cause) == discriminant(&right.cause)
+        && (can_strike_anywhere || left.stack.location() == right.stack.location())
 }
 
 fn describe(shown: &[String]) -> Vec<String> {

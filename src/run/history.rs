@@ -13,7 +13,18 @@ use crate::traversal::Place;
 const TIME_STEP: u128 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct History(BTreeMap<String, Record>);
+pub struct History {
+    specs: BTreeMap<String, Record>,
+    /// That of the latest run in which a file failed.
+    pub luck: Option<Luck>,
+}
+
+/// What a run left to chance, and a rerun needs to fail in the same way.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Luck {
+    pub seed: u64,
+    pub shuffle: bool,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 struct Record {
@@ -35,17 +46,17 @@ impl History {
 
     /// How long it ran, in steps.
     pub fn time(&self, spec: &str) -> Option<u128> {
-        self.0.get(spec).map(|record| record.time)
+        self.specs.get(spec).map(|record| record.time)
     }
 
     /// What has failed, or was stopped, and has not passed since.
     pub fn failed(&self, spec: &str) -> Option<&Scope> {
-        self.0.get(spec)?.failed.as_ref()
+        self.specs.get(spec)?.failed.as_ref()
     }
 
     /// Whether a spec that failed is no longer there, and so may have another name now.
     pub fn has_lost_a_failure(&self, project: &Project) -> bool {
-        self.0.iter().any(|(spec, record)| record.failed.is_some() && !project.root.join(spec).exists())
+        self.specs.iter().any(|(spec, record)| record.failed.is_some() && !project.root.join(spec).exists())
     }
 
     /// Takes in a run's results, here and in the cache.
@@ -53,7 +64,7 @@ impl History {
         let before = self.clone();
         let has_bailed = settings.bail && !files.iter().all(FileResult::is_ok);
         for file in files {
-            let record = self.0.entry(file.path.clone()).or_default();
+            let record = self.specs.entry(file.path.clone()).or_default();
             let failed = if has_bailed && was_cut_short(file) { Some(Scope::File) } else { failed_part(file) };
             // Only a run of all its tests shows that a file is sound.
             let is_conclusive = settings.run_tests && settings.traversal.filter.is_empty();
@@ -62,8 +73,13 @@ impl History {
                 record.time = file.duration.as_millis() / TIME_STEP;
             }
         }
+        if !files.iter().all(FileResult::is_ok) {
+            self.luck = Some(Luck { seed: settings.properties.seed, shuffle: settings.traversal.shuffle.is_some() });
+        } else if self.specs.values().all(|record| record.failed.is_none()) {
+            self.luck = None;
+        }
         if *self != before {
-            self.0.retain(|spec, _| settings.project.root.join(spec).exists());
+            self.specs.retain(|spec, _| settings.project.root.join(spec).exists());
             settings.project.cache.store(key(), self);
         }
     }

@@ -20,6 +20,7 @@ use crate::harness::Choice;
 use crate::module::MemoryLimits;
 use crate::report::Request;
 use crate::results::Share;
+use crate::run::History;
 use crate::traversal::{self, Bail, Cores, Filter};
 use crate::{compile, coverage, property, snapshot};
 
@@ -102,7 +103,9 @@ impl Settings {
         let coverage =
             coverage::Settings::resolve(&options.coverage, config, &options.report)?.filter(|_| !options.no_run);
         let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let seed = options.seed.or(config.seed).unwrap_or_else(|| fastrand::u32(..).into());
+        let luck = options.failed.then(|| History::load(&project).luck).flatten();
+        let seed =
+            options.seed.or(luck.map(|luck| luck.seed)).or(config.seed).unwrap_or_else(|| fastrand::u32(..).into());
         let detect_leaks = options.detect_leaks || config.detect_leaks;
         Ok(Self {
             selection: project.selection(&options.project),
@@ -131,7 +134,7 @@ impl Settings {
                 // Each instance would have JavaScript state of its own, so results could depend on who ran what.
                 spread: !options.update_snapshots && !config.supplies_imports,
                 isolate: options.isolate || config.isolate,
-                shuffle: (options.shuffle || config.shuffle).then_some(seed),
+                shuffle: (options.shuffle || config.shuffle || luck.is_some_and(|luck| luck.shuffle)).then_some(seed),
                 forbid_focus: is_ci() && !options.allow_only && !config.allow_only,
                 detect_leaks,
             },

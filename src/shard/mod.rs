@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::parcel::{Flaw, Parcel};
 use crate::coverage::{Coverage, Mismatch, Thresholds};
-use crate::results::{RunResult, Shard, Share};
+use crate::results::{FileResult, RunResult, Shard, Share};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const MAX_REPORT_BYTES: u64 = 1 << 30;
@@ -166,10 +166,19 @@ fn join(parts: Vec<Part>) -> Result<Merged, Error> {
     for part in runs.iter_mut().filter_map(|run| run.coverage.take()) {
         coverage.get_or_insert_default().merge(part)?;
     }
+    // Each shard has a seed of its own.
+    let has_failed = |run: &&RunResult| !run.files.iter().all(FileResult::is_ok);
+    let shuffle = runs.iter().filter(has_failed).chain(&runs).find_map(|run| run.shuffle);
+    for run in &mut runs {
+        let note = run.shuffle.filter(|seed| Some(*seed) != shuffle);
+        for file in run.files.iter_mut().filter(|file| !file.is_ok()) {
+            file.warnings.extend(note.map(|seed| format!("{} ran with --shuffle --seed {seed}", file.path)));
+        }
+    }
     let harnesses: IndexSet<_> = runs.iter().map(|run| run.harness.as_str()).collect();
     let problems: IndexSet<_> = runs.iter().flat_map(|run| run.problems.clone()).collect();
     let mut run = RunResult {
-        shuffle: runs.iter().find_map(|run| run.shuffle),
+        shuffle,
         harness: Vec::from_iter(harnesses).join(", "),
         problems: problems.into_iter().collect(),
         started: runs.iter().map(|run| run.started).min().ok_or(Error::Incomplete)?,

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::body::Body;
-use super::{MAX_DEPTH, Program};
+use super::{MAX_DEPTH, Open, Program};
 use crate::host::{Declared, Lineage, Observed, Scene};
-use crate::results::{Cause, Failure, Kind, Mode, Stack};
+use crate::results::{Cause, Failure, FileError, HookKind, Kind, Mode, Phase, Stack};
 
 /// A group with a focus somewhere below it.
 #[derive(Debug)]
@@ -19,19 +19,42 @@ pub struct Focus {
 
 impl Focus {
     /// Runs the top-level code and the group bodies of an instance that is good for nothing else afterwards.
-    pub fn find(program: &mut dyn Program) -> Option<Self> {
-        program.set_repeating(true);
-        let observed = program.start();
-        Self::search(program, observed, &Lineage::root())
+    /// Hooks may do much, so they run only if a body fails without them.
+    pub fn find(mut program: Box<dyn Program + '_>, open: Open<'_>) -> Result<Option<Self>, FileError> {
+        let mut search = Search { program: &mut *program, runs_hooks: false, has_failed: false };
+        let found = search.file();
+        if !search.has_failed {
+            return Ok(found);
+        }
+        drop(program);
+        Ok(Search { program: &mut *open()?, runs_hooks: true, has_failed: false }.file())
     }
 
     pub fn below(&self, child: &Declared) -> Option<&Self> {
         self.groups.get(&key(child))
     }
+}
 
-    fn search(program: &mut dyn Program, observed: Observed, group: &Arc<Lineage>) -> Option<Self> {
+struct Search<'a> {
+    program: &'a mut dyn Program,
+    runs_hooks: bool,
+    /// Whether a group's body has failed.
+    has_failed: bool,
+}
+
+impl Search<'_> {
+    fn file(&mut self) -> Option<Focus> {
+        self.program.set_repeating(true);
+        let observed = self.program.start();
+        self.group(observed, &Lineage::root())
+    }
+
+    fn group(&mut self, observed: Observed, group: &Arc<Lineage>) -> Option<Focus> {
         let mut body = Body::default();
         body.add(observed.declarations);
+        for hook in body.hooks(HookKind::BeforeAll).filter(|_| self.runs_hooks) {
+            self.program.call(hook, Scene { phase: Phase::Hook(HookKind::BeforeAll), ..Scene::replay(group) });
+        }
         let (mut groups, mut made_at) = (HashMap::new(), None);
         for (ordinal, child) in body.children.iter().map(|child| &child.declared).enumerate() {
             made_at = made_at.or_else(|| child.focus.clone());
@@ -40,13 +63,14 @@ impl Focus {
                 continue;
             };
             let lineage = group.child(child.kind, &child.name, ordinal);
-            let observed = program.call(callback, Scene::replay(&lineage));
-            if let Some(focus) = Self::search(program, observed, &lineage) {
+            let observed = self.program.call(callback, Scene::replay(&lineage));
+            self.has_failed |= observed.failure.is_some();
+            if let Some(focus) = self.group(observed, &lineage) {
                 made_at.get_or_insert_with(|| focus.made_at.clone());
                 groups.insert(key(child), focus);
             }
         }
-        Some(Self { groups, made_at: made_at? })
+        Some(Focus { groups, made_at: made_at? })
     }
 }
 

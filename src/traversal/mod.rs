@@ -25,8 +25,8 @@ use self::focus::Focus;
 pub use self::isolated::{Probe, probe};
 pub use self::leaks::Census;
 use crate::harness::SavedState;
-use crate::host::{Callback, Observed, Scene};
-use crate::results::{Cause, FileError, Node, Planning};
+use crate::host::{Callback, Declared, Observed, Scene};
+use crate::results::{Cause, Failure, FileError, Node, Planning, Stack};
 use crate::snapshot;
 
 /// Groups and tests may nest this deep.
@@ -38,6 +38,9 @@ pub trait Program {
     fn start(&mut self) -> Observed;
 
     fn call(&mut self, callback: Callback, scene: Scene) -> Observed;
+
+    /// Where a callback begins in the source.
+    fn locate(&mut self, callback: Callback) -> Stack;
 
     /// Whether any of its code uses the `.only` of the globals.
     fn may_focus(&mut self) -> bool;
@@ -113,8 +116,7 @@ pub fn traverse<'a>(open: Open<'a>, options: &'a Options, starting: Starting<'a>
     let mut program = open()?;
     let mut found = None;
     if program.may_focus() {
-        found = Focus::find(&mut *program);
-        drop(program);
+        found = Focus::find(program, open)?;
         program = open()?;
     }
     let context = Context { open, options, starting };
@@ -129,6 +131,11 @@ pub fn traverse<'a>(open: Open<'a>, options: &'a Options, starting: Starting<'a>
     }
     traversed.root.duration = started.elapsed();
     Ok(traversed)
+}
+
+fn unexpected_pass(program: &mut dyn Program, test: &Declared) -> Failure {
+    let stack = test.body.map(|body| program.locate(body)).unwrap_or_default();
+    Failure { message: test.message.clone(), stack, ..Cause::UnexpectedPass.into() }
 }
 
 fn too_deep() -> Cause {

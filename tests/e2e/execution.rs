@@ -51,7 +51,29 @@ test("compares often", () => {
 });"#,
     );
     let run = project.run(&["--memory-max", "8"]);
-    run.passed("throws often").passed("compares often").failed("a sound body is no throw", &["expected a failure"]);
+    run.passed("throws often")
+        .passed("compares often")
+        .failed("a sound body is no throw", &["expected a failure", "a.spec.ts:4:"]);
+}
+
+#[test]
+fn a_stack_overflow_never_makes_a_later_body_throw() {
+    let project = Project::with_spec(
+        r#"function digits(n: i32): i32 { return n.toString().length; }
+function total(n: i32): i32 { return digits(n) + total(n + 1); }
+for (let round = 0; round < 3; round++) throws("overflows", () => { total(0); });
+test("sound", () => { const kept: string[] = []; for (let i = 0; i < 200000; i++) kept.push(i.toString()); });
+throws("no throw", () => { for (let i = 0; i < 20; i++) new ArrayBuffer(1 << 20); });"#,
+    );
+    project.run(&[]).counts(4, 1).failed("no throw", &["expected a failure"]);
+    project.run(&["--harness", "js"]).failed("no throw", &[]);
+}
+
+#[test]
+fn a_spec_cannot_take_the_export_through_which_tests_are_called() {
+    let project =
+        Project::with_spec("export function __call(callback: i32): void {} test('a', () => { unreachable(); });");
+    project.run(&[]).exits(2).says("cannot export `__call`");
 }
 
 #[test]

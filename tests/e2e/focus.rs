@@ -38,6 +38,15 @@ describe.skip("off", () => { it.only("no focus", () => { unreachable(); }); unre
 }
 
 #[test]
+fn a_focus_is_found_in_a_body_that_needs_its_hooks() {
+    let spec = r#"let names: string[] | null = null;
+beforeAll(() => { names = ["focused"]; });
+it("other", () => { unreachable(); });
+describe("group", () => { it.only(names![0], () => {}); });"#;
+    Project::with_spec(spec).run(&[]).exits(0).passed("focused").skipped("other");
+}
+
+#[test]
 fn only_a_file_with_a_focus_is_declared_twice() {
     let config = "let starts = 0; export default { imports: { host: { next: () => ++starts } } };";
     let spec = r#"@external("host", "next") declare function next(): i32;

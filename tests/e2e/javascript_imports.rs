@@ -110,6 +110,27 @@ test("has constants", () => { expect(JSMath.sqrt(JSMath.PI)).toBe(Math.sqrt(Math
 }
 
 #[test]
+fn a_config_finds_the_loader_that_as_pect_used_to_bring() {
+    let hook = "import loader from '@assemblyscript/loader';
+        export const instantiate = (memory, createImports, _, binary) => loader.instantiate(binary, createImports({}));";
+    let config = "import { instantiate } from './hook.mjs'; export default { instantiate };";
+    let project = Project::with_spec("test('a', () => {});").file("hook.mjs", hook).file("assay.config.mjs", config);
+    project.run(&[]).exits(0).says("on js");
+    project.edit("assay.config.mjs", " export default", "\nexport export");
+    project.run(&[]).exits(1).says("SyntaxError").says("assay.config.mjs:2");
+}
+
+#[test]
+fn a_property_shrinks_past_the_words_of_an_import() {
+    let config =
+        "export default { imports: { host: { check(n) { if (n > 10) throw new Error(`${n} is too big`); } } } };";
+    let spec = r#"import { Gen, property } from "assay";
+@external("host", "check") declare function check(n: i32): void;
+property("small", (g: Gen) => { check(g.int<i32>(0, 100000)); });"#;
+    Project::with_spec(spec).file("assay.config.js", config).run(&["--seed", "1"]).failed("small", &["11 is too big"]);
+}
+
+#[test]
 fn an_import_that_hangs_exits_or_rejects_spares_the_other_files() {
     let spec = |name: &str| {
         format!(r#"@external("os", "{name}") declare function call(): void; test("{name}", () => {{ call(); }});"#)

@@ -26,6 +26,14 @@ describe("bad", () => { test("same", () => { expect(1).toBe(2); }); test("fine",
 }
 
 #[test]
+fn failed_repeats_the_seed_and_the_order() {
+    let project = Project::with_spec("test('a', () => { unreachable(); });");
+    project.run(&["--shuffle", "--seed", "12345"]).exits(1);
+    project.run(&["--failed"]).exits(1).says("--shuffle --seed 12345");
+    project.run(&["--failed", "--seed", "6"]).exits(1).says("--shuffle --seed 6");
+}
+
+#[test]
 fn failed_does_not_pass_what_still_fails() {
     let project = Project::with_spec(
         r#"let count = 0;

@@ -43,6 +43,19 @@ nest();"#;
 }
 
 #[test]
+fn the_seed_is_a_failing_shards_and_an_old_report_is_not_merged() {
+    let project = Project::with_spec("test('a', () => {});").file("b.spec.ts", "test('b', () => { unreachable(); });");
+    shard(&project, "1/2", "1.json", &["--shuffle", "--seed", "11"]).exits(0);
+    shard(&project, "2/2", "2.json", &["--shuffle", "--seed", "22"]).exits(1);
+    project.call(&["merge", "1.json", "2.json"]).exits(1).says("--seed 22").never("--seed 11");
+
+    project.write("assay.config.js", "export default {\n  a: b,\n};");
+    shard(&project, "1/2", "1.json", &[]).exits(1).says("assay.config.js:2");
+    project.write("assay.config.js", "export default {};");
+    project.call(&["merge", "1.json", "2.json"]).exits(1).says("1.json cannot be merged");
+}
+
+#[test]
 fn only_the_whole_fails_for_running_nothing() {
     let project = Project::with_spec(r#"test("only one", () => {});"#);
     for (filter, exit) in [("one", 0), ("none", 1)] {

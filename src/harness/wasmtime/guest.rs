@@ -9,12 +9,17 @@ use crate::host::Host;
 use crate::module::CodePosition;
 use crate::results::Cause;
 
+/// The engine's own limit may strike inside the allocator and damage the heap. This one strikes earlier, and never there.
+const MAX_STACK: usize = 4 << 20;
+
 /// What a store holds.
 pub struct State {
     pub host: Host,
     /// Absent only while instantiating, when no guest code runs.
     pub linked: Option<(wasmtime::Instance, Memory)>,
     pub clock: Clock,
+    /// Where the thread's stack stood when the instance was made.
+    pub stack_base: usize,
     /// Only while it runs on quick code.
     pub trial: Option<Trial>,
     /// Only for a module that imports WASI.
@@ -98,12 +103,20 @@ pub fn tick(mut caller: Caller<'_, State>) -> wasmtime::Result<()> {
     let state = caller.data_mut();
     // The host bounds what it keeps of a loop that only prints.
     state.host();
+    if state.stack_base.abs_diff(stack_position()) > MAX_STACK {
+        return Err(Cause::StackOverflow.into());
+    }
     let Clock { started, limit } = state.clock;
     let is_overdue = started.elapsed() > limit;
     if state.trial.as_ref().is_some_and(|trial| trial.ends(is_overdue)) {
         return Err(Cause::HarnessLost("it is starting over on faster code".to_owned()).into());
     }
     if is_overdue { Err(Cause::Timeout(limit).into()) } else { Ok(()) }
+}
+
+pub fn stack_position() -> usize {
+    let here = 0_u8;
+    std::ptr::from_ref(std::hint::black_box(&here)).addr()
 }
 
 pub fn positions(backtrace: &WasmBacktrace) -> Vec<CodePosition> {

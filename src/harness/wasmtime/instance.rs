@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use wasmtime::{Global, Store, Val};
 
-use super::guest::{Access, State};
+use super::guest::{Access, State, stack_position};
 use super::linking::link;
 use super::memory::{GuestMemory, MemoryImage};
 use super::tiers::{Code, Trial};
@@ -82,7 +82,10 @@ impl Machine {
         let uses_wasi = native.imports().any(|import| import.module() == WASI_MODULE);
         let system = uses_wasi.then(|| System::new(wasi)).transpose().map_err(|error| failed(format!("{error:#}")))?;
         let clock = Clock::start(Duration::MAX);
-        let mut store = Store::new(native.engine(), State { host, linked: None, clock, trial, system });
+        let mut store = Store::new(
+            native.engine(),
+            State { host, linked: None, clock, stack_base: stack_position(), trial, system },
+        );
         let instance = link(&mut store, native)
             .and_then(|imports| wasmtime::Instance::new(&mut store, native, &imports))
             .map_err(|error| failed(format!("{error:#}")))?;

@@ -14,8 +14,8 @@ use crate::harness::{MAX_FRAMES, THREAD_STACK, Wasi};
 use crate::module::Module;
 use crate::results::FileError;
 
-/// The rest of a thread's stack is for the host's frames around the guest's.
-const GUEST_STACK: usize = THREAD_STACK / 4;
+/// Far more than a guest is allowed at its deadline checks. The rest of a thread's stack is for the host's frames.
+const GUEST_STACK: usize = THREAD_STACK / 4 * 3;
 
 /// Roughly what Cranelift takes: for any module, and for each of its bytes.
 const OPTIMISING: Duration = Duration::from_millis(20);

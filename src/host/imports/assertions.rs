@@ -14,6 +14,9 @@ const CAUGHT: i32 = -2;
 /// In place of a flag: negated by a matcher whose own name says so, such as `notEqual`.
 const NEGATED_BY_NAME: i32 = 2;
 
+/// How as-pect starts the message of an abort that has none.
+pub const NO_MESSAGE: &str = "Error in ";
+
 pub fn imports() -> Vec<Import> {
     let expect_words = |name, words| {
         Import::notice(AS_PECT, name, &[], move |host, call| {
@@ -92,7 +95,7 @@ fn abort(call: &Call) -> Stop {
     let place = call.optional_text(1).map(|path| Location { path, line, column, text: None });
     let message = match call.units(0) {
         Some(_) => call.message(0),
-        None => place.as_ref().map(|place| format!("Error in {place}")),
+        None => place.as_ref().map(|place| format!("{NO_MESSAGE}{place}")),
     };
     Stop { place, ..Failure { message, ..Cause::Abort.into() }.into() }
 }

@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 
 use serde::Serialize;
 
+pub use self::assertions::NO_MESSAGE;
 pub use self::call::{Argument, Call};
 pub use self::declarations::FOCUS_IMPORT;
 pub use self::fixtures::FOLDER as FIXTURES;

@@ -11,7 +11,7 @@ const MAX_LONE_LINES: usize = 20;
 
 /// It starts with as-pect's words for this.
 pub(super) const TWINS: &str =
-    "Serializes to same value. They are two objects with the same contents, which do not compare as equal.";
+    "Serializes to same value. They are two objects that look the same, but do not compare as equal.";
 
 /// Whether nothing but their addresses, or their own `==`, tells two objects apart.
 pub(super) fn are_twins(actual: &Value, expected: &Value) -> bool {

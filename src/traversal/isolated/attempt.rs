@@ -6,9 +6,9 @@ use std::sync::Arc;
 use super::footing::Level;
 use crate::host::{Callback, Declaration, Declared, Lineage, Scene};
 use crate::results::{Cause, Failure, HookKind, Mode, Node, Phase, Skip, Stack, Status, Step};
-use crate::traversal::Program;
 use crate::traversal::body::{Body, Child};
 use crate::traversal::leaks::LeakWatch;
+use crate::traversal::{Program, unexpected_pass};
 
 pub struct Attempt<'a> {
     program: &'a mut dyn Program,
@@ -79,7 +79,7 @@ impl<'a> Attempt<'a> {
         node.negated = is_negated;
         let is_excusable = |failure: &Failure| failure.phase == Phase::Body && failure.cause.is_throw();
         if node.failures.is_empty() && is_negated && self.set_aside.is_none() {
-            node.fail(self.declared.unexpected_pass());
+            node.fail(unexpected_pass(self.program, self.declared));
         } else if is_negated || self.set_aside.is_some() {
             node.failures.retain(|failure| !is_excusable(failure));
         }

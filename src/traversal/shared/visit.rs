@@ -12,7 +12,7 @@ use crate::traversal::body::{Body, Child};
 use crate::traversal::filter::Matched;
 use crate::traversal::focus::Focus;
 use crate::traversal::leaks::LeakWatch;
-use crate::traversal::{Context, MAX_DEPTH, Options, Program, Starting, too_deep};
+use crate::traversal::{Context, MAX_DEPTH, Options, Program, Starting, too_deep, unexpected_pass};
 
 pub(super) struct Traversal<'a> {
     pub program: &'a mut dyn Program,
@@ -151,7 +151,10 @@ impl<'a> Traversal<'a> {
         match self.absorb(self.ancestors.len(), &slot, observed.unwrap_or_default(), Phase::Body) {
             Some(failure) if declared.negated && failure.cause.is_throw() => {}
             Some(failure) => self.fail(failure),
-            None if declared.negated => self.fail(declared.unexpected_pass()),
+            None if declared.negated => {
+                let failure = unexpected_pass(self.program, declared);
+                self.fail(failure)
+            }
             None => {}
         }
         self.current.leaks.after_body(self.program);

@@ -8,7 +8,7 @@ use std::thread;
 use crate::harness::SavedState;
 use crate::harness::THREAD_STACK;
 use crate::host::{Callback, Declaration, Declared, Observed, Scene};
-use crate::results::{Amendment, Cause, FileError, HookKind, Kind, Node, Output, Phase, Stream, Traits};
+use crate::results::{Amendment, Cause, FileError, HookKind, Kind, Node, Output, Phase, Stack, Stream, Traits};
 use crate::traversal::{self, Census, Filter, Options, Program, Traversed};
 
 pub type Code = fn(&mut Guest);
@@ -147,6 +147,10 @@ impl Program for Fake<'_> {
         self.journal.calls.lock().unwrap().push(name.clone());
         self.guest.memory.trail.push(name);
         self.run(self.guest.functions[&callback.function])
+    }
+
+    fn locate(&mut self, _: Callback) -> Stack {
+        Stack::default()
     }
 
     fn may_focus(&mut self) -> bool {
