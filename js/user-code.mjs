@@ -15,7 +15,8 @@ export function describeError(error) {
   return text
     .split("\n")
     .filter((line) => !isOurFrame(line))
-    .join("\n");
+    .join("\n")
+    .replaceAll("#afresh:", ":");
 }
 
 /**

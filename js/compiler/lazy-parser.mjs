@@ -26,13 +26,17 @@ export function lazyParser(compiler) {
    * @param {(parser: Parser, tokenizer: Tokenizer) => T | null} parse
    */
   function defer(node, field, parse) {
+    const { source, start } = node.range;
+    const { text } = source;
     /** @param {unknown} value */
     const set = (value) => Object.defineProperty(node, field, { value, writable: true });
     const get = () => {
       const parser = new LazyParser();
-      const tokenizer = new Tokenizer(node.range.source, parser.diagnostics);
-      parser.currentSource = node.range.source;
-      tokenizer.pos = node.range.start;
+      // A transform may have changed the text since.
+      const original = source.text === text ? source : Object.create(source, { text: { value: text } });
+      const tokenizer = new Tokenizer(original, parser.diagnostics);
+      parser.currentSource = source;
+      tokenizer.pos = start;
       const value = parse(parser, tokenizer)?.[field];
       if (parser.diagnostics.length > 0) throw new SyntaxError(parser.diagnostics.join("\n"));
       set(value);

@@ -58,11 +58,15 @@ export function prepareForMocks(compiler) {
     if (hasMocks(instance.program)) inlined.add(instance);
     return makeCallInline.call(this, instance, ...rest);
   };
-  // asc crashes on an import with default parameters that is used as a value. A mock only needs its slot.
+  // asc crashes on an import with default parameters that is used as a value: it takes the stub that fills them in
+  // for an import as well, and gives it no locals.
   /** @param {Instance} instance */
   prototype.ensureVarargsStub = function (instance) {
-    const isImport = instance.is(compiler.CommonFlags.ModuleImport);
-    return isImport && hasMocks(instance.program) ? instance : ensureVarargsStub.call(this, instance);
+    const { flags } = instance.prototype;
+    if (hasMocks(instance.program)) instance.prototype.flags &= ~compiler.CommonFlags.Ambient;
+    const stub = ensureVarargsStub.call(this, instance);
+    instance.prototype.flags = flags;
+    return stub;
   };
 }
 

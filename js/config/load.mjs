@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { refuseUtf16 } from "../encoding.mjs";
 
@@ -29,9 +30,15 @@ export async function loadConfig(file) {
  */
 async function importWithLoader(url) {
   try {
+    // The config may import it only when a hook runs.
+    if (readFileSync(new URL(url), "utf8").includes(LOADER)) createRequire(url).resolve(LOADER);
     return await import(url);
   } catch (error) {
     if (!(error instanceof Error && /^Cannot find \w+ '([^']+)'/.exec(error.message)?.[1] === LOADER)) throw error;
+    // Node 20 reports the failure of a CommonJS module a second time.
+    process.on("unhandledRejection", (reason) => {
+      if (reason !== error) throw reason;
+    });
     const { redirect } = await import("../redirect.mjs");
     await redirect({ [LOADER]: import.meta.resolve(LOADER) }, { afresh: true });
     return import(url);

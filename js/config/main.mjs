@@ -29,7 +29,8 @@ async function explain(error) {
   if (!(error instanceof SyntaxError)) return describeError(error);
   const { spawnSync } = await import("node:child_process");
   const { stderr } = spawnSync(process.execPath, ["--no-warnings", "--check", process.argv[2]], { encoding: "utf8" });
-  const place = stderr?.includes(error.message) ? `\n${stderr.split("\n\n")[0]}` : "";
+  const elsewhere = describeError(error).includes("\n") ? "" : ", in a module that it imports";
+  const place = stderr?.includes(error.message) ? `\n${stderr.split("\n\n")[0]}` : elsewhere;
   return describeError(error) + place;
 }
 

@@ -1,5 +1,7 @@
 //! Globs as JavaScript's tools read them: `*` stays within one folder, and there are groups such as `+(a|b)`.
 
+use std::mem;
+
 use globset::GlobBuilder;
 
 use super::Error;
@@ -15,7 +17,6 @@ const NEGATION_END: &str = "\u{5}";
 #[derive(Debug)]
 pub struct Glob {
     text: String,
-    /// Over bytes, each standing as one character.
     pattern: Pattern,
 }
 
@@ -40,7 +41,7 @@ impl Glob {
 
     /// `path` has forward slashes.
     pub fn matches(&self, path: &str) -> bool {
-        self.pattern.matches(&path.bytes().map(char::from).collect::<String>())
+        self.pattern.matches(path)
     }
 }
 
@@ -64,13 +65,46 @@ fn with_marked_braces(glob: &str) -> String {
 
 /// As in minimatch, a negation fails where its choices and all that follows them would match.
 fn with_marks_applied(regex: &str) -> String {
-    let mut regex = regex.trim_start_matches("(?-u)").to_owned();
+    let mut regex = over_characters(regex.trim_start_matches("(?-u)"));
     while let Some((before, rest)) = regex.rsplit_once(NEGATION_START)
         && let Some((choices, after)) = rest.split_once(NEGATION_END)
     {
-        regex = format!("{before}(?!{choices}{after})[^/]*{after}");
+        regex = format!("{before}(?!{choices}{})[^/]*{after}", continuation(after));
     }
     regex.replace(OPTIONAL, "?").replace(REPEATED, "+").replace(OPTIONAL_OR_REPEATED, "*")
+}
+
+/// What must still match after a place in an expression: the rest, without the other choices of the groups around it.
+fn continuation(rest: &str) -> String {
+    let (mut depth, mut is_escaped, mut is_other_choice) = (0, false, false);
+    let is_kept = |&character: &char| {
+        match (mem::take(&mut is_escaped), character, depth) {
+            (false, '\\', _) => is_escaped = true,
+            (false, '(', _) => depth += 1,
+            (false, ')', 1..) => depth -= 1,
+            (false, '|', 0) => is_other_choice = true,
+            (false, ')', 0) => {
+                is_other_choice = false;
+                return false;
+            }
+            _ => {}
+        }
+        !is_other_choice
+    };
+    rest.chars().filter(is_kept).collect()
+}
+
+/// globset writes each byte outside ASCII as an escape.
+fn over_characters(regex: &str) -> String {
+    let mut pieces = regex.split("\\x");
+    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
+    for piece in pieces {
+        match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()) {
+            Some(byte @ 0x80..) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
+            _ => bytes.extend(format!("\\x{piece}").bytes()),
+        }
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 #[cfg(test)]
@@ -87,6 +121,8 @@ mod tests {
             ("case+([0-9]).ts", "case1.ts case123.ts", "case.ts case1a.ts"),
             ("a*(.x|+(y)).ts", "a.ts a.xyy.x.ts", "a.z.ts"),
             ("**/!(*.include|old).ts", "a.ts b/older.ts", "b/a.include.ts old.ts"),
+            ("{new/!(z),old/d}.ts", "new/a.ts new/zz.ts old/d.ts", "new/z.ts old/a.ts"),
+            ("?/[à-é].ts", "ü/è.ts a/é.ts", "ab/è.ts ü/ü.ts"),
             ("!(x)/!(y).ts", "a/b.ts y/x.ts", "x/b.ts a/y.ts a/b/c.ts"),
         ] {
             let parsed = Glob::new(glob).unwrap();

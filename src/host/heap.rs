@@ -9,7 +9,7 @@ pub struct Heap {
     live: HashSet<u32>,
     /// The first inconsistency since the last one was taken.
     error: Option<String>,
-    /// Whether the stack has overflowed, which can stop the allocator halfway. This holds in any build.
+    /// Whether a stack overflow may have stopped the allocator halfway. This holds in any build.
     pub may_be_damaged: bool,
 }
 

@@ -29,7 +29,8 @@ pub fn call(guest: &mut dyn Guest, export: &str, arguments: &[i32], stack_pointe
     if host.heap.may_be_damaged && is_a_crash(&failure) && is_in_runtime() {
         failure.cause = Cause::Check("the heap is damaged: an earlier stack overflow stopped the allocator".to_owned());
     }
-    host.heap.may_be_damaged |= failure.cause == Cause::StackOverflow;
+    // wazero does not say where its stack overflowed.
+    host.heap.may_be_damaged |= failure.cause == Cause::StackOverflow && (trap.positions.is_empty() || is_in_runtime());
     if !located {
         let module = Arc::clone(&host.module);
         if failure.cause == Cause::Abort {

@@ -42,6 +42,8 @@ pub mod export {
     pub const RECOVER: &str = "assay.recover";
     /// Memory cannot shrink, so after a restore this many pages at its end are hidden from the guest.
     pub const SPARE_PAGES: &str = "assay.spare_pages";
+    /// The turns that are left until the next [tick](super::TICK_IMPORT).
+    pub const FUEL: &str = "assay.fuel";
     /// The start of the name of each mutable global. With the visible memory, these are the guest's whole state.
     pub const STATE_PREFIX: &str = "assay.state.";
     /// With [`Needs::scalar_state`](super::Needs), these two copy each vector global into two of those, and back.

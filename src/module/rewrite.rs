@@ -204,6 +204,7 @@ impl Rewriter<'_> {
         exports.export(export::JOIN_VECTORS, ExportKind::Func, layout.added(Added::JoinVectors));
         exports.export(export::STACK_POINTER, ExportKind::Global, layout.stack_pointer());
         exports.export(export::SPARE_PAGES, ExportKind::Global, layout.global(AddedGlobal::SparePages));
+        exports.export(export::FUEL, ExportKind::Global, layout.global(AddedGlobal::Fuel));
         for index in layout.state_globals() {
             exports.export(&format!("{}{index}", export::STATE_PREFIX), ExportKind::Global, index);
         }

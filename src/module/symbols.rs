@@ -70,7 +70,7 @@ impl Module {
             let innermost = self.original_offsets(prepared, position).first().copied();
             innermost
                 .and_then(|offset| prepared.outline.function_at(offset))
-                .is_some_and(|it| prepared.outline.is_runtime(it))
+                .is_some_and(|it| prepared.outline.is_runtime(it) && !prepared.outline.is_stack_check(it))
         })
     }
 

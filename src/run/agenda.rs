@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::history::{History, Scope};
+use super::history::{History, Luck, Scope};
 use crate::results::Shard;
 use crate::settings::Settings;
 
@@ -22,6 +22,7 @@ pub struct Agenda {
 pub struct Job {
     pub spec: String,
     pub scope: Scope,
+    pub luck: Option<Luck>,
     /// Higher ones start first: by recorded time, and then by size.
     pub priority: (u128, u64),
 }
@@ -48,7 +49,7 @@ impl Agenda {
             // The longest file decides when a run ends. With `--bail`, it is the first failure that does.
             let size = || fs::metadata(settings.project.root.join(&spec)).map_or(0, |file| file.len()) / SIZE_STEP;
             let priority = if settings.bail { (0, 0) } else { (time.unwrap_or_default(), size()) };
-            Some(Job { spec, scope, priority })
+            Some(Job { luck: history.luck(settings, &spec), spec, scope, priority })
         };
         Self {
             jobs: specs.into_iter().filter_map(job).collect(),

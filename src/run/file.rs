@@ -41,8 +41,19 @@ impl FileRunner<'_> {
     }
 
     pub fn run(&self, job: &Job, built: Built, bail: &Bail, starting: Starting<'_>) -> FileResult {
-        let whole = traversal::Options { bail: bail.clone(), ..self.settings.traversal.clone() };
-        let Scope::Tests(places) = &job.scope else { return self.run_with(&job.spec, built, &whole, starting) };
+        let mut whole = traversal::Options { bail: bail.clone(), ..self.settings.traversal.clone() };
+        whole.seed = job.luck.map(|luck| luck.seed);
+        let earlier_order = job.luck.filter(|luck| luck.shuffle).map(|luck| luck.seed);
+        whole.shuffle = earlier_order.or(whole.shuffle);
+        let mut file = self.run_scope(job, built, &whole, starting);
+        let note = earlier_order.filter(|_| !file.is_ok());
+        file.warnings
+            .extend(note.map(|seed| format!("{} ran with --shuffle --seed {seed}, as when it failed", job.spec)));
+        file
+    }
+
+    fn run_scope(&self, job: &Job, built: Built, whole: &traversal::Options, starting: Starting<'_>) -> FileResult {
+        let Scope::Tests(places) = &job.scope else { return self.run_with(&job.spec, built, whole, starting) };
         let mut narrow = whole.clone();
         narrow.filter.places.clone_from(places);
         let some = self.run_with(&job.spec, built.clone(), &narrow, starting);
@@ -50,8 +61,8 @@ impl FileRunner<'_> {
             return some;
         }
         // A test may fail only after others have run, or have another name by now. So its passing alone proves nothing.
-        let all = self.run_with(&job.spec, built, &whole, starting);
-        if all.is_ok() && !bail.has_struck() && Tally::of([&some]).ran() > 0 { some } else { all }
+        let all = self.run_with(&job.spec, built, whole, starting);
+        if all.is_ok() && !whole.bail.has_struck() && Tally::of([&some]).ran() > 0 { some } else { all }
     }
 
     fn run_with(&self, spec: &str, built: Built, options: &traversal::Options, starting: Starting<'_>) -> FileResult {

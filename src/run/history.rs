@@ -13,11 +13,7 @@ use crate::traversal::Place;
 const TIME_STEP: u128 = 100;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct History {
-    specs: BTreeMap<String, Record>,
-    /// That of the latest run in which a file failed.
-    pub luck: Option<Luck>,
-}
+pub struct History(BTreeMap<String, Record>);
 
 /// What a run left to chance, and a rerun needs to fail in the same way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +26,8 @@ pub struct Luck {
 struct Record {
     time: u128,
     failed: Option<Scope>,
+    /// That with which it last failed.
+    luck: Option<Luck>,
 }
 
 /// A part of a spec.
@@ -46,17 +44,22 @@ impl History {
 
     /// How long it ran, in steps.
     pub fn time(&self, spec: &str) -> Option<u128> {
-        self.specs.get(spec).map(|record| record.time)
+        self.0.get(spec).map(|record| record.time)
     }
 
     /// What has failed, or was stopped, and has not passed since.
     pub fn failed(&self, spec: &str) -> Option<&Scope> {
-        self.specs.get(spec)?.failed.as_ref()
+        self.0.get(spec)?.failed.as_ref()
+    }
+
+    /// What a rerun of a failure takes over, unless the user has chosen a seed.
+    pub fn luck(&self, settings: &Settings, spec: &str) -> Option<Luck> {
+        self.0.get(spec)?.luck.filter(|_| settings.only_failed && !settings.has_chosen_seed)
     }
 
     /// Whether a spec that failed is no longer there, and so may have another name now.
     pub fn has_lost_a_failure(&self, project: &Project) -> bool {
-        self.specs.iter().any(|(spec, record)| record.failed.is_some() && !project.root.join(spec).exists())
+        self.0.iter().any(|(spec, record)| record.failed.is_some() && !project.root.join(spec).exists())
     }
 
     /// Takes in a run's results, here and in the cache.
@@ -64,22 +67,20 @@ impl History {
         let before = self.clone();
         let has_bailed = settings.bail && !files.iter().all(FileResult::is_ok);
         for file in files {
-            let record = self.specs.entry(file.path.clone()).or_default();
+            let own = Luck { seed: settings.properties.seed, shuffle: settings.traversal.shuffle.is_some() };
+            let luck = self.luck(settings, &file.path).unwrap_or(own);
+            let record = self.0.entry(file.path.clone()).or_default();
             let failed = if has_bailed && was_cut_short(file) { Some(Scope::File) } else { failed_part(file) };
             // Only a run of all its tests shows that a file is sound.
             let is_conclusive = settings.run_tests && settings.traversal.filter.is_empty();
             record.failed = if is_conclusive { failed } else { union(record.failed.take(), failed) };
+            record.luck = record.failed.as_ref().and(if file.is_ok() { record.luck } else { Some(luck) });
             if is_conclusive && record.failed.is_none() && !settings.only_failed {
                 record.time = file.duration.as_millis() / TIME_STEP;
             }
         }
-        if !files.iter().all(FileResult::is_ok) {
-            self.luck = Some(Luck { seed: settings.properties.seed, shuffle: settings.traversal.shuffle.is_some() });
-        } else if self.specs.values().all(|record| record.failed.is_none()) {
-            self.luck = None;
-        }
         if *self != before {
-            self.specs.retain(|spec, _| settings.project.root.join(spec).exists());
+            self.0.retain(|spec, _| settings.project.root.join(spec).exists());
             settings.project.cache.store(key(), self);
         }
     }

@@ -11,20 +11,21 @@ use crate::host::Session;
 use crate::module::Module;
 use crate::results::{Cause, FileError, FileResult, Node, Tally};
 use crate::settings::Settings;
-use crate::snapshot;
 use crate::traversal::{self, Probe, Program, Starting, Traversed};
+use crate::{property, snapshot};
 
 pub struct LoadedSpec<'a> {
     settings: &'a Settings,
     loaded: Box<dyn Loaded + 'a>,
     counters: Option<Counters>,
+    properties: property::Options,
 }
 
 impl<'a> LoadedSpec<'a> {
     pub fn new(settings: &'a Settings, harness: &'a dyn Harness, spec: &str, build: Build) -> Result<Self, FileError> {
         let module = Arc::new(Module::new(spec, build.wasm, build.source_map, harness.needs(), settings.memory));
         let loaded = harness.load(module)?;
-        Ok(Self { settings, loaded, counters: build.coverage.map(Counters::new) })
+        Ok(Self { settings, loaded, counters: build.coverage.map(Counters::new), properties: settings.properties })
     }
 
     /// Runs its tests into `file`, and settles their snapshots.
@@ -34,6 +35,7 @@ impl<'a> LoadedSpec<'a> {
         starting: Starting<'_>,
         file: &mut FileResult,
     ) -> Result<(), FileError> {
+        self.properties.seed = options.seed.unwrap_or(self.settings.properties.seed);
         let snapshots =
             snapshot::Preview::new(&self.settings.project.root, &file.path, self.settings.snapshots).map(Arc::new);
         let Traversed { root, planning, warnings } = self.once_for_good(|spec| {
@@ -88,7 +90,7 @@ impl<'a> LoadedSpec<'a> {
 
     fn session(&self) -> Result<Session<'_>, FileError> {
         let instance = self.loaded.instantiate()?;
-        Ok(Session::new(instance, self.settings.timeout, self.settings.properties).counting(self.counters.as_ref()))
+        Ok(Session::new(instance, self.settings.timeout, self.properties).counting(self.counters.as_ref()))
     }
 
     fn program(&self) -> Result<Box<dyn Program + '_>, FileError> {

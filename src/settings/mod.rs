@@ -20,7 +20,6 @@ use crate::harness::Choice;
 use crate::module::MemoryLimits;
 use crate::report::Request;
 use crate::results::Share;
-use crate::run::History;
 use crate::traversal::{self, Bail, Cores, Filter};
 use crate::{compile, coverage, property, snapshot};
 
@@ -74,6 +73,7 @@ pub struct Settings {
     pub selection: Selection,
     pub shard: Option<Share>,
     pub only_failed: bool,
+    pub has_chosen_seed: bool,
     pub bail: bool,
     pub compile: compile::Options,
     pub traversal: traversal::Options,
@@ -103,14 +103,13 @@ impl Settings {
         let coverage =
             coverage::Settings::resolve(&options.coverage, config, &options.report)?.filter(|_| !options.no_run);
         let jobs = options.jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
-        let luck = options.failed.then(|| History::load(&project).luck).flatten();
-        let seed =
-            options.seed.or(luck.map(|luck| luck.seed)).or(config.seed).unwrap_or_else(|| fastrand::u32(..).into());
+        let seed = options.seed.or(config.seed).unwrap_or_else(|| fastrand::u32(..).into());
         let detect_leaks = options.detect_leaks || config.detect_leaks;
         Ok(Self {
             selection: project.selection(&options.project),
             shard: options.shard,
             only_failed: options.failed,
+            has_chosen_seed: options.seed.is_some(),
             bail: options.bail,
             compile: compile::Options {
                 as_config: options.as_config.clone(),
@@ -128,13 +127,14 @@ impl Settings {
             },
             traversal: traversal::Options {
                 snapshots: None,
+                seed: None,
                 filter: Filter { test: options.test.clone(), group: options.group.clone(), ..Filter::default() },
                 cores: Cores::new(jobs),
                 bail: Bail::default(),
                 // Each instance would have JavaScript state of its own, so results could depend on who ran what.
                 spread: !options.update_snapshots && !config.supplies_imports,
                 isolate: options.isolate || config.isolate,
-                shuffle: (options.shuffle || config.shuffle || luck.is_some_and(|luck| luck.shuffle)).then_some(seed),
+                shuffle: (options.shuffle || config.shuffle).then_some(seed),
                 forbid_focus: is_ci() && !options.allow_only && !config.allow_only,
                 detect_leaks,
             },

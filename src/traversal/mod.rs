@@ -82,6 +82,8 @@ pub struct Options {
     pub isolate: bool,
     /// The seed of a random order.
     pub shuffle: Option<u64>,
+    /// For properties, in place of the run's.
+    pub seed: Option<u64>,
     pub forbid_focus: bool,
     pub detect_leaks: bool,
     pub snapshots: Option<Arc<snapshot::Preview>>,

@@ -63,9 +63,10 @@ fn a_stack_overflow_never_makes_a_later_body_throw() {
 function total(n: i32): i32 { return digits(n) + total(n + 1); }
 for (let round = 0; round < 3; round++) throws("overflows", () => { total(0); });
 test("sound", () => { const kept: string[] = []; for (let i = 0; i < 200000; i++) kept.push(i.toString()); });
-throws("no throw", () => { for (let i = 0; i < 20; i++) new ArrayBuffer(1 << 20); });"#,
+throws("no throw", () => { for (let i = 0; i < 20; i++) new ArrayBuffer(1 << 20); });
+throws("frees twice", () => { const block = heap.alloc(8); heap.free(block); heap.free(block); });"#,
     );
-    project.run(&[]).counts(4, 1).failed("no throw", &["expected a failure"]);
+    project.run(&[]).counts(5, 1).failed("no throw", &["expected a failure"]);
     project.run(&["--harness", "js"]).failed("no throw", &[]);
 }
 

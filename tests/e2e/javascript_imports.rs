@@ -116,6 +116,15 @@ fn a_config_finds_the_loader_that_as_pect_used_to_bring() {
     let config = "import { instantiate } from './hook.mjs'; export default { instantiate };";
     let project = Project::with_spec("test('a', () => {});").file("hook.mjs", hook).file("assay.config.mjs", config);
     project.run(&[]).exits(0).says("on js");
+    project.write("first.cjs", "require('@assemblyscript/loader');");
+    project.write(
+        "hook.mjs",
+        format!(
+            "import './first.cjs'; {}",
+            hook.replace("import loader from", "const loader = await import(").replace("';", "');")
+        ),
+    );
+    project.run(&[]).exits(0).says("on js");
     project.edit("assay.config.mjs", " export default", "\nexport export");
     project.run(&[]).exits(1).says("SyntaxError").says("assay.config.mjs:2");
 }

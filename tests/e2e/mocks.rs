@@ -34,7 +34,7 @@ test("both declarations", () => {
   mock(sameQuote, (id: i32): i64 => 7); mock(quote, (id: i32): i64 => 8);
   expect(quote(1) + sameQuote(1)).toBe(16); expect(callCount(sameQuote)).toBe(2);
 });
-test("import with defaults", () => { mock(alarm, (level: i32): i32 => level + 1); expect(alarm()).toBe(4); });
+test("import with defaults", () => { mock(alarm, (level: i32): i32 => level + 1); const value = alarm; expect(alarm() + value()).toBe(8); });
 test("unmocked import", () => { price(1); });
 test("look-alike", () => { mock(tax, (): i32 => 5); expect(tax() * 10 + twin()).toBe(52); });
 test("defaults", () => {

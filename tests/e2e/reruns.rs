@@ -27,10 +27,14 @@ describe("bad", () => { test("same", () => { expect(1).toBe(2); }); test("fine",
 
 #[test]
 fn failed_repeats_the_seed_and_the_order() {
-    let project = Project::with_spec("test('a', () => { unreachable(); });");
-    project.run(&["--shuffle", "--seed", "12345"]).exits(1);
-    project.run(&["--failed"]).exits(1).says("--shuffle --seed 12345");
-    project.run(&["--failed", "--seed", "6"]).exits(1).says("--shuffle --seed 6");
+    let property = "import { Gen, property } from 'assay'; property('b', (g: Gen) => { unreachable(); });";
+    let project = Project::with_spec("test('a', () => { unreachable(); });").file("b.spec.ts", property);
+    project.run(&["a.spec.ts", "--shuffle", "--seed", "12345"]).exits(1);
+    project.run(&["b.spec.ts", "--seed", "678"]).exits(1);
+    for _ in 0..2 {
+        project.run(&["--failed"]).says("--shuffle --seed 12345").failed("b", &["--seed 678"]);
+    }
+    project.run(&["--failed", "--seed", "9"]).failed("b", &["--seed 9"]);
 }
 
 #[test]

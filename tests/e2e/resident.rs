@@ -100,7 +100,8 @@ fn a_transform_remembers_nothing_of_an_earlier_run() {
     assert_eq!(compile(&project), compile(&project));
 
     let patching = "import { Parser } from 'assemblyscript'; const { count = () => 0 } = Parser; Parser.count = () => count() + 1;";
-    for transform in [counting(patching, "Parser.count()"), counting("globalThis.n = (globalThis.n ?? 0) + 1;", "n")] {
+    let global = counting("globalThis.n = (globalThis.n ?? 0) + 1;", "n");
+    for transform in [counting(patching, "Parser.count()"), global, counting("", "+import.meta.url.endsWith('.mjs')")] {
         project.write("number.mjs", transform);
         assert_ne!(compile(&project), compile(&project));
     }

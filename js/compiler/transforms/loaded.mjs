@@ -43,7 +43,8 @@ export class LoadedTransforms {
     const hasSameOptions = String(latest.arguments.slice(1)) === String(request.arguments.slice(1));
     const now = patchable(this.compiler);
     const isPatched = now.length !== unpatched.length || now.some((part, index) => !Object.is(part, unpatched[index]));
-    return isPatched || !(hasSameOptions && watch.inputs.complete && watch.unwatched(() => watch.inputs.isUnchanged()));
+    if (isPatched || !hasSameOptions || !watch.canForgetModules() || !watch.inputs.complete) return true;
+    return !watch.unwatched(() => watch.inputs.isUnchanged());
   }
 
   /** @param {Request} request */

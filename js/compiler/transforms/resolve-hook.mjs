@@ -2,7 +2,7 @@
 
 import { readFileSync } from "node:fs";
 
-/** @type {{ watch: import("node:worker_threads").MessagePort, generation: Int32Array, compiler: string }} */
+/** @type {{ watch: import("node:worker_threads").MessagePort, generation: Int32Array, compiler: string[] }} */
 let settings;
 
 /** @type {import("node:module").InitializeHook<typeof settings>} */
@@ -23,7 +23,7 @@ export const resolve = async (specifier, context, next) => {
   }
   const { url } = resolved;
   // The compiler is loaded already, and is an input of every build as it is.
-  const isCompiler = url.startsWith(compiler) || /^(assemblyscript|binaryen)(\/|$)/.test(specifier);
+  const isCompiler = compiler.some((it) => url.startsWith(it)) || /^(assemblyscript|binaryen)(\/|$)/.test(specifier);
   if (!url.startsWith("file:") || isCompiler) return resolved;
   const own = new URL(url);
   watch.postMessage({ specifier, parentURL, url, contents: readFileSync(own) });

@@ -5,6 +5,7 @@ import Module, { createRequire, register, syncBuiltinESMExports } from "node:mod
 import path from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { MessageChannel, receiveMessageOnPort } from "node:worker_threads";
+import { findBinaryen } from "../binaryen.mjs";
 import { Inputs } from "../inputs.mjs";
 
 const require = createRequire(import.meta.url);
@@ -12,6 +13,9 @@ const require = createRequire(import.meta.url);
 /** File functions that depend only on what is at their path, and those that work on what is open already. */
 const LOOKS = /^(readFile|readdir|opendir|createReadStream|open|exists|access|l?stat|realpath)(Sync)?$/;
 const HARMLESS = /^(read|readv|write|writev|close|fstat)(Sync)?$|^[A-Z_]/;
+
+/** The uses of `import.meta` that take only the module's path from it. */
+const OWN_PATH = /(fileURLToPath\(|createRequire\(|,)\s*import\.meta\.url\s*\)|import\.meta\.(dir|file)name/g;
 
 /**
  * Everything that the transforms have seen since this worker started. A transform may remember what it saw during an
@@ -25,7 +29,9 @@ export class TransformWatch {
     const { port1, port2 } = new MessageChannel();
     this.resolutions = port1;
     this.generation = new Int32Array(new SharedArrayBuffer(4));
-    const compiler = pathToFileURL(`${require("node:fs").realpathSync(compilerFolder)}/`).href;
+    this.readsOwnUrl = false;
+    const folders = [require("node:fs").realpathSync(compilerFolder), path.dirname(findBinaryen(compilerFolder))];
+    const compiler = folders.map((folder) => pathToFileURL(`${folder}/`).href);
     const data = { watch: port2, generation: this.generation, compiler };
     register("./resolve-hook.mjs", import.meta.url, { data, transferList: [port2] });
     this.watchRequire();
@@ -51,6 +57,12 @@ export class TransformWatch {
     }
   }
 
+  /** A module is loaded again under another URL. That would show in some, and `require` cannot do it for an ES module. */
+  canForgetModules() {
+    const { isModuleNamespaceObject } = require("node:util").types;
+    return !this.readsOwnUrl && !Object.values(require.cache).some((it) => isModuleNamespaceObject(it?.exports));
+  }
+
   /** Has every module evaluated again when it is next asked for. */
   forgetModules() {
     Atomics.add(this.generation, 0, 1);
@@ -62,6 +74,7 @@ export class TransformWatch {
     for (let next = receiveMessageOnPort(this.resolutions); next; next = receiveMessageOnPort(this.resolutions)) {
       const { specifier, parentURL, url, contents } = next.message;
       const folder = parentURL?.startsWith("file:") ? path.dirname(fileURLToPath(parentURL)) : ".";
+      this.readsOwnUrl ||= /\bimport\.meta\b/.test(new TextDecoder().decode(contents).replace(OWN_PATH, ""));
       this.unwatched(() =>
         url
           ? this.resolved(specifier, folder, fileURLToPath(url), Buffer.from(contents))

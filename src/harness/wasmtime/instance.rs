@@ -44,7 +44,10 @@ impl Instance for Running {
     }
 
     fn start_clock(&mut self, limit: Duration) {
-        self.machine.access.0.data_mut().clock = Clock::start(limit);
+        let Machine { access: Access(store), fuel, .. } = &mut self.machine;
+        store.data_mut().clock = Clock::start(limit);
+        // The stack is measured at ticks, so where those fall must not depend on what ran before.
+        fuel.set(store, Val::I32(0)).expect("it is a mutable i32 of this store");
     }
 
     fn save(&mut self) -> Result<SavedState, Trap> {
@@ -74,6 +77,7 @@ struct Machine {
     memory: GuestMemory,
     state_globals: Vec<Global>,
     spare_pages: Global,
+    fuel: Global,
 }
 
 impl Machine {
@@ -89,8 +93,9 @@ impl Machine {
         let instance = link(&mut store, native)
             .and_then(|imports| wasmtime::Instance::new(&mut store, native, &imports))
             .map_err(|error| failed(format!("{error:#}")))?;
-        let (Some(memory), Some(spare_pages)) =
-            (instance.get_memory(&mut store, export::MEMORY), instance.get_global(&mut store, export::SPARE_PAGES))
+        let globals = [export::SPARE_PAGES, export::FUEL].map(|name| instance.get_global(&mut store, name));
+        let (Some(memory), [Some(spare_pages), Some(fuel)]) =
+            (instance.get_memory(&mut store, export::MEMORY), globals)
         else {
             return Err(failed("it was not prepared".to_owned()));
         };
@@ -101,7 +106,7 @@ impl Machine {
             .filter(|export| export.name().starts_with(export::STATE_PREFIX))
             .filter_map(wasmtime::Export::into_global)
             .collect();
-        Ok(Self { access: Access(store), memory: GuestMemory::new(memory), state_globals, spare_pages })
+        Ok(Self { access: Access(store), memory: GuestMemory::new(memory), state_globals, spare_pages, fuel })
     }
 
     fn save(&mut self) -> Image {

@@ -1,7 +1,7 @@
 //! The rules of comparison, on the values where they are easy to get wrong.
 
 use super::{Spec, check};
-use crate::project::COMPILERS;
+use crate::project::{COMPILERS, Project};
 
 const HEAD: &str = r#"
 import { deepStrictEqual as deep, notDeepStrictEqual as notDeep, notStrictEqual, equal, notEqual } from "node:assert";
@@ -65,7 +65,7 @@ const PASSING: &[&str] = &[
     r#"jest(map(["a"])).toContain("a"); jest(set([[1]])).not.toContain([1]); jest(set([[1]])).toContainEqual([1]); jest(floats(0.1)).toContain(0.1)"#,
     "jest<u8[]>([1]).not.toContain(257); jest([NaN]).toContain(NaN); jest(set([1])).toHaveLength(1); jest<string | null>(null).not.toHaveLength(0)",
     r#"jest<Array<string | null>>(["a", null]).toContain<string | null>(null); jest<Animal[]>([new Dog("a")]).toContainEqual(new Dog("a"))"#,
-    r#"jest<Array<string | null>>(["a", null]).toContain(null); jest(["a"]).not.toContain(null); jest(["a"]).not.toContain(new Dog("a"))"#,
+    r#"jest<Array<string | null>>(["a", null]).toContain(null); jest(["a"]).not.toContain(null)"#,
     r#"const dog = new Dog("a"); jest([dog]).toContain<Pet>(dog); jest([dog]).toContainEqual<Animal>(new Dog("a")); jest([dog]).not.toContainEqual<Animal>(new Cat("a"))"#,
     "deep(new Cache(1), new Cache(1)); notDeep(new Cache(1), new Cache(2)); notDeep(new Pack(1), new Pack(2)); notDeep<Map<string, i32>>(new Cache(1), map([]))",
     r#"equal(-16, "-0x10"); notEqual(16, "-0x10"); notEqual<i64, f64>(i64.MAX_VALUE, 2.0 ** 63); notEqual<f64, u64>(2.0 ** 64, u64.MAX_VALUE)"#,
@@ -88,4 +88,11 @@ fn rules_hold_on_every_compiler() {
     for compiler in COMPILERS {
         check(compiler, &specs);
     }
+}
+
+#[test]
+fn an_item_that_no_element_could_be_does_not_compile() {
+    let spec = r#"import { expect, test } from "jest";
+        test("rows", () => { expect<u8[][]>([[1]]).not.toContainEqual([1]); });"#;
+    Project::with_spec(spec).run(&[]).exits(2).says("Array<u8>");
 }

@@ -93,8 +93,9 @@ function isItem<T, E>(element: T, item: E, deeply: bool): bool {
   } else if (isReference<T>()) {
     if (nullish<T>(element) || !changetype<usize>(item)) return changetype<usize>(element) == changetype<usize>(item);
     const left = changetype<nonnull<T>>(element);
-    const right = changetype<nonnull<T>>(item);
     if (isManaged<T>() && !hasClass<E>(item, classOf(changetype<usize>(element)))) return false;
+    // The cast refuses a type that could never be an element, such as `i32[]` for `u8[]`.
+    const right = <nonnull<T>>changetype<nonnull<E>>(item);
     return deeply ? deeplyEqual(left, right) : strictlyEqual(left, right);
   } else if (isFloat<T>() && isFloat<E>()) {
     // A literal such as 0.1 is an f64, and no f32 equals it exactly.
