@@ -115,7 +115,7 @@ export class Compilation {
           libraries(compiler),
           reflection(compiler),
           mocking(this.toolchain),
-          reservedExports(compiler),
+          reservedExports,
           ClassNames,
           positions,
           { afterParse: this.afterParse.bind(this) },

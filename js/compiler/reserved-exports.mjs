@@ -1,22 +1,15 @@
-// asc gives an export to the first entry file that has its name. A spec that took one of ours would run no test.
+// A module has one export of each name, and the runner needs these for itself. The project's own functions of those
+// names can still be imported.
 
 const OURS = "~lib/assay/entry";
+const START = "_start";
 
-/** @param {import("./compilation.mjs").Compiler} compiler */
-export function reservedExports({ DiagnosticCode, SourceKind }) {
-  return {
-    /** @param {import("assemblyscript").Program} program */
-    afterInitialize(program) {
-      const ours = program.filesByName.get(OURS);
-      for (const file of program.filesByName.values()) {
-        if (file === ours || file.source.sourceKind !== SourceKind.UserEntry) continue;
-        for (const name of ours?.exports?.keys() ?? []) {
-          const taken = file.lookupExport(name);
-          const message = `A spec cannot export \`${name}\`, through which tests are called`;
-          if (taken && taken.file !== ours)
-            program.error(DiagnosticCode.User_defined_0, taken.identifierNode.range, message);
-        }
-      }
-    },
-  };
-}
+export const reservedExports = {
+  /** @param {import("assemblyscript").Program} program */
+  afterInitialize({ filesByName }) {
+    const reserved = [START, ...(filesByName.get(OURS)?.exports?.keys() ?? [])];
+    for (const [path, { exports }] of filesByName) {
+      if (path !== OURS) for (const name of reserved) exports?.delete(name);
+    }
+  },
+};

@@ -111,6 +111,7 @@ fn run(root: &Path, options: &Options, adjust: impl FnOnce(&mut Settings, &Worke
     }
     let mut settings = Settings::resolve(root, options)?;
     adjust(&mut settings, &workers);
+    settings.compile.check_config(root)?;
     let mut reporters = report::open(&settings.reports, root)?;
     let result = crate::run::run(&settings, &workers, &mut reporters)?;
     // The consoles of as-pect and as-harness have no place for it.

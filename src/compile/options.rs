@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use anyhow::Context;
+use serde::de::IgnoredAny;
+
 use super::Artifact;
 use crate::files;
 
@@ -68,12 +71,7 @@ impl Options {
 
     /// The arguments that a custom harness may edit.
     pub fn flags(&self, root: &Path) -> Vec<String> {
-        let config = match &self.as_config {
-            Some(config) => files::relative(root, Path::new(config)),
-            None if root.join(AS_PECT_CONFIG).is_file() => AS_PECT_CONFIG.to_owned(),
-            None => "asconfig.json".to_owned(),
-        };
-        let text = fs::read_to_string(root.join(&config)).unwrap_or_default();
+        let (config, text) = self.config(root);
         let target = match config.ends_with(AS_PECT_CONFIG) || text.contains("\"noCoverage\"") {
             true if self.coverage == Coverage::Configured && text.contains("\"coverage\"") => "coverage",
             true => "noCoverage",
@@ -86,6 +84,27 @@ impl Options {
         arguments.extend(self.statistics.then(|| "--stats".to_owned()));
         arguments.extend(self.flags.iter().cloned());
         arguments
+    }
+
+    /// A broken compiler config is a mistake in the project's settings, rather than in each of its specs.
+    pub fn check_config(&self, root: &Path) -> anyhow::Result<()> {
+        let (config, text) = self.config(root);
+        let text = text.trim_start_matches('\u{feff}');
+        if !text.is_empty() {
+            serde_json::from_str::<IgnoredAny>(text).with_context(|| format!("{config} is not valid JSON"))?;
+        }
+        Ok(())
+    }
+
+    /// Its path and its text. The worker says why one cannot be read.
+    fn config(&self, root: &Path) -> (String, String) {
+        let config = match &self.as_config {
+            Some(config) => files::relative(root, Path::new(config)),
+            None if root.join(AS_PECT_CONFIG).is_file() => AS_PECT_CONFIG.to_owned(),
+            None => "asconfig.json".to_owned(),
+        };
+        let text = fs::read_to_string(root.join(&config)).unwrap_or_default();
+        (config, text)
     }
 }
 

@@ -20,8 +20,8 @@ impl Scope {
     /// An included glob that starts with `!` excludes.
     pub fn new(include: &[String], exclude: &[String]) -> Result<Self, discovery::Error> {
         let negated = include.iter().filter_map(|glob| glob.strip_prefix('!'));
-        let exclude = exclude.iter().map(String::as_str).chain(negated).map(Glob::new);
-        let include = include.iter().filter(|glob| !glob.starts_with('!')).map(|glob| Glob::new(glob));
+        let exclude = exclude.iter().map(String::as_str).chain(negated).map(glob_or_folder);
+        let include = include.iter().filter(|glob| !glob.starts_with('!')).map(|glob| glob_or_folder(glob));
         Ok(Self { include: include.collect::<Result<_, _>>()?, exclude: exclude.collect::<Result<_, _>>()? })
     }
 
@@ -50,6 +50,11 @@ impl Scope {
     }
 }
 
+fn glob_or_folder(text: &str) -> Result<Glob, discovery::Error> {
+    let is_folder = Glob::first_wildcard(text).is_none() && !text.ends_with(".ts");
+    if is_folder { Glob::new(&format!("{}/**", text.trim_end_matches('/'))) } else { Glob::new(text) }
+}
+
 /// What makes a path look like test code: its ending, or a folder such as `test`, `__tests__` or `__benches__`.
 fn test_marks(path: &str) -> impl Iterator<Item = &str> {
     let is_for_tests =
@@ -72,6 +77,7 @@ mod tests {
         assert_eq!(held(&[]), [true, true, false, true, false]);
         assert_eq!(held(&["./assembly/**/*.ts"]), [true, true, false, false, false]);
         assert_eq!(held(&["assembly/__tests__/*"]), [false, false, true, false, false]);
+        assert_eq!(held(&["assembly/", "!assembly/latest"]), [true, false, false, false, false]);
         assert_eq!(held(&["**", "!**/latest/**"]), [true, false, false, true, false]);
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::rows::{self, Row};
 use super::{Reporter, print};
 use crate::files;
-use crate::results::{Event, RunResult};
+use crate::results::{Event, Location, RunResult};
 use crate::value::text::harmless;
 
 pub struct GitHub {
@@ -31,16 +31,17 @@ impl GitHub {
     }
 
     fn annotation(&self, row: &Row<'_>) -> String {
-        let location = row.location().filter(|location| location.is_in_project());
+        let message = row.details().or_else(|| row.message()).unwrap_or_default();
+        let location =
+            row.location().cloned().or_else(|| first_compile_error(&message)).filter(Location::is_in_project);
         let mut properties = Vec::new();
-        if let Some(path) = location.map(|location| location.path.as_str()).or(row.file) {
+        if let Some(path) = location.as_ref().map(|location| location.path.as_str()).or(row.file) {
             properties.push(format!("file={}", property(&files::relative(&self.workspace, &self.root.join(path)))));
         }
         if let Some(location) = location {
             properties.push(format!("line={},col={}", location.line, location.column));
         }
         properties.push(format!("title={}", property(&row.full_name())));
-        let message = row.details().or_else(|| row.message()).unwrap_or_default();
         format!("::error {}::{}\n", properties.join(","), data(&message))
     }
 }
@@ -76,6 +77,14 @@ impl Drop for Pause {
     }
 }
 
+/// asc ends each diagnostic with a line such as `└─ in a.ts(1,14)`.
+fn first_compile_error(diagnostics: &str) -> Option<Location> {
+    let (_, place) = diagnostics.split_once("ERROR ")?.1.split_once("└─ in ")?;
+    let (path, position) = place.lines().next()?.strip_suffix(')')?.rsplit_once('(')?;
+    let (line, column) = position.split_once(',')?;
+    Some(Location { path: path.to_owned(), line: line.parse().ok()?, column: column.parse().ok()?, text: None })
+}
+
 fn data(text: &str) -> String {
     harmless(text).replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
 }
@@ -93,5 +102,11 @@ mod tests {
     fn every_failure_is_one_line_with_a_path_in_the_workspace() {
         let github = GitHub { root: "/repo/app".into(), workspace: "/repo".into(), guard: false, pause: None };
         insta::assert_snapshot!(github.annotations(&sample::run()));
+    }
+
+    #[test]
+    fn a_compile_error_is_placed_by_its_diagnostic() {
+        let diagnostics = "WARNING AS1: a\n └─ in w.ts(9,9)\n\nERROR TS2304: b\n └─ in a (1)/b.ts(2,14)\n";
+        assert_eq!(first_compile_error(diagnostics).unwrap().to_string(), "a (1)/b.ts:2:14");
     }
 }

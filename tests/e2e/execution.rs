@@ -71,10 +71,20 @@ throws("frees twice", () => { const block = heap.alloc(8); heap.free(block); hea
 }
 
 #[test]
-fn a_spec_cannot_take_the_export_through_which_tests_are_called() {
-    let project =
-        Project::with_spec("export function __call(callback: i32): void {} test('a', () => { unreachable(); });");
-    project.run(&[]).exits(2).says("cannot export `__call`");
+fn a_projects_exports_do_not_replace_the_runners() {
+    let spec = "import { _start } from './main'; export function __call(callback: i32): void {}
+        test('a', () => { expect(_start()).toBe(7); });";
+    let project = Project::with_spec(spec).file("main.ts", "export function _start(): i32 { return 40 + 2; }");
+    project.file("asconfig.json", r#"{ "entries": ["main.ts"] }"#).run(&[]).failed("a", &["42"]);
+}
+
+#[test]
+fn a_test_that_a_hook_declares_runs_or_fails_the_file() {
+    let project = Project::with_spec("HOOK(() => { it('late', () => { trace(''); }); }); it('a', () => {});");
+    for (old, hook, exit) in [("HOOK", "beforeAll", 0), ("beforeAll", "beforeEach", 1), ("beforeEach", "afterAll", 1)] {
+        project.edit("a.spec.ts", old, hook);
+        project.run(&[]).exits(exit).says(if exit == 0 { "2 passed" } else { "a hook declared \"late\" too late" });
+    }
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn a_project_that_cannot_run_is_told_what_to_do() {
     Project::with_spec(PASSING)
         .file("asconfig.json", "{ nope")
         .run(&[])
-        .exits(2)
+        .exits(1)
         .says("asconfig.json is not valid JSON");
     let unknown_runtime = Project::with_spec(PASSING).file("asconfig.json", r#"{ "options": { "runtime": "STUB" } }"#);
     unknown_runtime.run(&[]).exits(2).says("STUB").never("asc.js");

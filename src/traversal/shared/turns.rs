@@ -12,6 +12,9 @@ use crate::traversal::body::Child;
 use crate::traversal::leaks::LeakWatch;
 use crate::traversal::{MAX_DEPTH, focus};
 
+/// A hook may declare more tests, and would do so again around each of those, without end.
+const MAX_ROUNDS: usize = 5;
+
 /// A child whose body is to run.
 struct Turn {
     ordinal: usize,
@@ -27,8 +30,7 @@ impl<'a> Traversal<'a> {
         let is_isolating = self.options.isolate && is_set_up && !self.current.body.children.is_empty();
         let start = is_isolating.then(|| self.program.save()).and_then(|saved| self.or_fail(saved));
         let mut count = 0;
-        // Hooks may declare more children meanwhile.
-        while count < self.current.body.children.len() {
+        for _ in 0..MAX_ROUNDS {
             let ordinals = count..self.current.body.children.len();
             count = ordinals.end;
             let mut turns: Vec<_> = ordinals.filter_map(|ordinal| self.enrol(ordinal)).collect();

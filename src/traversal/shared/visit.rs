@@ -120,7 +120,14 @@ impl<'a> Traversal<'a> {
             self.run_hooks(HookKind::AfterAll, own, &lineage, &slot);
         }
         let Scope { node, body, .. } = &mut self.current;
-        node.children.extend(body.children.iter().skip(count).map(|too_late| too_late.left_out(Status::NotRun)));
+        let too_late = body.children.get(count..).unwrap_or_default();
+        node.children.extend(too_late.iter().map(|child| child.left_out(Status::NotRun)));
+        let lost = too_late.iter().map(|child| &child.declared).find(|declared| declared.body.is_some());
+        if let Some(lost) = lost.filter(|_| node.status == Status::Passed) {
+            let reason = format!("a hook declared \"{}\" too late to run: declare it in its group's body", lost.name);
+            let stack = lost.body.map(|body| self.program.locate(body)).unwrap_or_default();
+            self.fail(Failure { stack, ..Cause::Misuse(reason).into() });
+        }
     }
 
     /// Makes a child the current node while it runs.
