@@ -73,11 +73,14 @@ impl Crew<'_> {
         if !(self.has_work)() {
             return;
         }
-        let _ = thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || {
+        // Most never get past waiting, and a thread with a small stack is much quicker to start and end.
+        let _ = thread::Builder::new().spawn_scoped(scope, move || {
             while self.done.recv_timeout(self.patience) == Err(RecvTimeoutError::Timeout) && (self.has_work)() {
-                let Some(_core) = self.cores.try_take() else { continue };
-                self.recruit(scope);
-                return (self.help)();
+                let Some(core) = self.cores.try_take() else { continue };
+                let _ = thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, move || {
+                    let _core = core;
+                    (self.help)();
+                });
             }
         });
     }
