@@ -5,8 +5,8 @@ import { statSync } from "node:fs";
 import Module, { register } from "node:module";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { AFRESH, OUR_FOLDER } from "./user-code.mjs";
 
-const OUR_FOLDER = new URL(".", import.meta.url).href;
 const FROM_PROJECT = "assay-project:";
 
 /**
@@ -51,5 +51,5 @@ export async function resolve(name, context, next) {
     return next(name.slice(FROM_PROJECT.length), { ...context, parentURL: settings.project });
   const resolved = await next(name, context);
   const isProjects = resolved.url.startsWith("file:") && !resolved.url.startsWith(OUR_FOLDER);
-  return settings.afresh && isProjects ? { ...resolved, url: `${resolved.url}#afresh` } : resolved;
+  return settings.afresh && isProjects ? { ...resolved, url: resolved.url + AFRESH } : resolved;
 }

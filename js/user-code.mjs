@@ -2,7 +2,9 @@
 
 import { setImmediate } from "node:timers/promises";
 
-const OUR_FOLDER = new URL(".", import.meta.url).href;
+export const OUR_FOLDER = new URL(".", import.meta.url).href;
+/** Ends the URL of a module that is loaded a second time. */
+export const AFRESH = "#afresh";
 
 /**
  * What was thrown, with only the project's own frames.
@@ -16,7 +18,7 @@ export function describeError(error) {
     .split("\n")
     .filter((line) => !isOurFrame(line))
     .join("\n")
-    .replaceAll("#afresh:", ":");
+    .replaceAll(`${AFRESH}:`, ":");
 }
 
 /**

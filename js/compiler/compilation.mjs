@@ -187,7 +187,7 @@ export class Compilation {
   reply(failed, diagnostics, coverage) {
     const outputs = OUTPUTS.map((extension) => Buffer.from(this.outputs.get(`output.${extension}`) ?? ""));
     const { watch } = this.toolchain.transforms;
-    watch?.catchUp();
+    watch?.modules.catchUp();
     const { description, contents } = describe(watch ? [this.inputs, watch.inputs] : [this.inputs]);
     return {
       reply: {

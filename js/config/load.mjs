@@ -11,10 +11,10 @@ const LOADER = "@assemblyscript/loader";
  * @returns {Promise<Record<string, any>>}
  */
 export async function loadConfig(file) {
-  const module = await importWithLoader(pathToFileURL(file).href).catch((error) => {
-    const bytes = readFileSync(file);
-    refuseUtf16(file, bytes);
-    const text = bytes.toString();
+  const bytes = readFileSync(file);
+  refuseUtf16(file, bytes);
+  const text = bytes.toString();
+  const module = await importWithLoader(pathToFileURL(file).href, text).catch((error) => {
     // Version 6 configs are CommonJS, so in a package of modules they fail before their keys can be seen.
     if (/\bmodule\.exports\b/.test(text) && /^\s*(add|flags):/m.test(text)) return { default: { flags: {} } };
     throw error;
@@ -27,11 +27,12 @@ export async function loadConfig(file) {
 /**
  * A project may have had the loader only through as-pect. Redirecting it is slow, so that waits for a failure.
  * @param {string} url
+ * @param {string} text
  */
-async function importWithLoader(url) {
+async function importWithLoader(url, text) {
   try {
     // The config may import it only when a hook runs.
-    if (readFileSync(new URL(url), "utf8").includes(LOADER)) createRequire(url).resolve(LOADER);
+    if (text.includes(LOADER)) createRequire(url).resolve(LOADER);
     return await import(url);
   } catch (error) {
     if (!(error instanceof Error && /^Cannot find \w+ '([^']+)'/.exec(error.message)?.[1] === LOADER)) throw error;

@@ -43,13 +43,13 @@ export class LoadedTransforms {
     const hasSameOptions = String(latest.arguments.slice(1)) === String(request.arguments.slice(1));
     const now = patchable(this.compiler);
     const isPatched = now.length !== unpatched.length || now.some((part, index) => !Object.is(part, unpatched[index]));
-    if (isPatched || !hasSameOptions || !watch.canForgetModules() || !watch.inputs.complete) return true;
+    if (isPatched || !hasSameOptions || !watch.modules.canForget() || !watch.inputs.complete) return true;
     return !watch.unwatched(() => watch.inputs.isUnchanged());
   }
 
   /** @param {Request} request */
   prepareFor(request) {
-    if (this.latest?.run !== request.run) this.watch?.forgetModules();
+    if (this.latest?.run !== request.run) this.watch?.modules.forget();
     this.latest = request;
   }
 
